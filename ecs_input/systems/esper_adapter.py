@@ -6,13 +6,14 @@ from itertools import repeat
 from math import inf
 from traceback import walk_stack
 from types import FrameType
-from typing import Any, Final, cast
+from typing import Any, Final, NoReturn, cast
 
 import esper
 from esper import get_component, try_component
 
 from ecs_input.components.owner import Owner
 
+SUPPORTED_ESPER: Final = "esper>=3.9,<3.11"
 NO_COMPONENTS: Final[dict[int, Any]] = {}
 
 
@@ -62,6 +63,14 @@ def find_changed_entities[T](old: Mapping[int, T], new: Mapping[int, T]) -> set[
     return set() if old is new else {entity for entity, _ in old.items() ^ new.items()}
 
 
+#: The attribute that ``esper.add_processor`` sets and sorts by. esper 3.10 renames it.
+_PRIORITY_ATTRIBUTE: Final = "priority" if hasattr(esper.Processor, "priority") else "_priority"
+
+
+def get_priority(processor: esper.Processor) -> int:
+    return getattr(processor, _PRIORITY_ATTRIBUTE, 0)
+
+
 class _PriorityDescriptor:
     """``esper.add_processor`` sets the new processor's priority, and then reads every one."""
 
@@ -83,17 +92,27 @@ class RegistrationHook(esper.Processor):
     """A processor that is notified when it is added to a world."""
 
     assigned_priority: int
-    priority: Any = _PriorityDescriptor(0)
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls.priority = _PriorityDescriptor(cls.priority)  # a class's own value would hide the hook
+        # Each class gets the descriptor, since a class's own value would hide an inherited one.
+        default = getattr(cls, _PRIORITY_ATTRIBUTE, 0)
+        setattr(cls, _PRIORITY_ATTRIBUTE, _PriorityDescriptor(default))
 
     def handle_registration(self) -> None:
         """React to ``esper.add_processor(self)``, before the world lists this processor."""
 
     def handle_reorder(self) -> None:
         """React to a possible change in the order of the current world's processors."""
+
+
+def raise_missed_registration(processor: esper.Processor) -> NoReturn:
+    """Report that the current world runs ``processor``, whose ``RegistrationHook`` never ran."""
+    raise RuntimeError(
+        f"{type(processor).__name__} was not notified when it was added to the world "
+        f"{esper.current_world!r}; add it with esper.add_processor, and install a supported "
+        f'esper with pip install "{SUPPORTED_ESPER}" (this one is {esper.__version__})'
+    )
 
 
 class _WorldSwitch(esper.Processor):
@@ -120,14 +139,16 @@ def remove_processor_if_safe(processor: esper.Processor) -> None:
     """Remove ``processor`` from this world, unless esper would then skip another in this tick."""
     call = find_process_call()
     running = call.f_locals.get("processor") if call else None
-    is_safe = running is None or running.priority > processor.priority
+    is_safe = running is None or get_priority(running) > get_priority(processor)
     if is_safe and esper.get_processor(type(processor)) is processor:
         esper.remove_processor(type(processor))
 
 
 def has_been_added(processor: esper.Processor) -> bool:
     """Return whether ``processor`` has ever been passed to ``esper.add_processor``."""
-    return "priority" in vars(processor)
+    return (
+        _PRIORITY_ATTRIBUTE in vars(processor) or esper.get_processor(type(processor)) is processor
+    )
 
 
 def find_process_call() -> FrameType | None:
@@ -154,7 +175,11 @@ class RepeatGuard:
         """Record the running call, if it has already reached ``first_processor``."""
         call = find_process_call()
         running = call.f_locals.get("processor") if call else None
-        if call and running and (running is first_processor or running.priority < first_priority):
+        if (
+            call
+            and running
+            and (running is first_processor or get_priority(running) < first_priority)
+        ):
             self.reordered_calls.add(call)
 
     def is_call_reordered(self) -> bool:

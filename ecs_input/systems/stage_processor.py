@@ -7,7 +7,7 @@ from typing import ClassVar, Final, NoReturn
 
 import esper
 
-from ecs_input.systems.esper_adapter import RegistrationHook
+from ecs_input.systems.esper_adapter import RegistrationHook, raise_missed_registration
 from ecs_input.systems.runtime import InputRuntime, Stage
 
 _SETUP_ADVICE: Final = (
@@ -61,6 +61,8 @@ def list_processors() -> dict[Stage, StageProcessor]:
     processors = {stage: processor for stage in stages if (processor := find_processor(stage))}
     previous_key = None
     for processor in processors.values():
+        if esper.current_world not in processor.sort_keys:
+            raise_missed_registration(processor)
         sort_key = processor.sort_keys[esper.current_world]
         if sort_key is None:
             raise_order_error(type(processor).__name__, "was added twice")

@@ -31,6 +31,7 @@ from ecs_input import (
     VibrationPlayer,
     resource,
 )
+from ecs_input.systems.esper_adapter import get_priority
 from tests.support.helpers import Act, CallbackProcessor, EventLog, Menu
 
 PRIORITIES = (2000, 1025, 1015, 0, -2000)
@@ -118,7 +119,7 @@ def test_processor_subclass_with_a_class_priority_works(game, tmp_path):
         esper.add_processor(lobby := MyLobby())
         game.tap(Key.RETURN)
         game.tick(3)
-    assert (Recording(recorder.path).ticks, recorder.priority, lobby.joined) == (3, 5, [0])
+    assert (Recording(recorder.path).ticks, get_priority(recorder), lobby.joined) == (3, 5, [0])
 
 
 def test_public_objects_can_be_weakly_referenced(game):

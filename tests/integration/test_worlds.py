@@ -21,6 +21,7 @@ from ecs_input import (
     add_processors,
     resource,
 )
+from ecs_input.systems.esper_adapter import get_priority
 from tests.support.helpers import Act, CallbackProcessor, EventLog, create_default_map, run_python
 
 RESOURCES = (Devices, Bindings, InputSample, InputState, PendingActions)
@@ -76,7 +77,7 @@ def test_wrong_processor_order_names_the_fix(rig, order):
 def test_very_same_processor_added_twice_is_an_error(game, kind):
     game.tick()
     processor = esper.get_processor(kind)
-    esper.add_processor(processor, priority=processor.priority)
+    esper.add_processor(processor, priority=get_priority(processor))
     with pytest.raises(RuntimeError, match="added twice"):
         game.tick()
 

@@ -10,6 +10,7 @@ from ecs_input.systems.esper_adapter import (
     RepeatGuard,
     find_changed_entities,
     find_process_call,
+    get_priority,
     get_world_version,
     has_been_added,
     switch_world_after_tick,
@@ -57,8 +58,8 @@ def test_every_change_gives_a_new_list(change):
 
 
 def test_add_processor_sets_one_priority_and_reads_the_others():
-    class Hook(RegistrationHook):
-        priority = 5
+    class Hook(RegistrationHook, CallbackProcessor):
+        priority = _priority = 5
 
         def handle_registration(self):
             calls.append("registration")
@@ -67,12 +68,12 @@ def test_add_processor_sets_one_priority_and_reads_the_others():
             calls.append("reorder")
 
     calls = []
-    hook = Hook()
+    hook = Hook(list)
     esper.add_processor(hook, priority=7)
     assert calls[0] == "registration"
     calls.clear()
     esper.add_processor(CallbackProcessor(list))
-    assert (set(calls), hook.priority) == ({"reorder"}, 7)
+    assert (set(calls), get_priority(hook)) == ({"reorder"}, 7)
 
 
 def test_added_processor_is_recognized():
@@ -106,7 +107,7 @@ def test_processor_added_ahead_repeats_the_running_one():
         flags.append(guard.is_call_reordered())
         if len(flags) == 1:
             esper.add_processor(SecondProcessor(list), priority=9)
-            guard.record_reorder(first, first.priority)
+            guard.record_reorder(first, get_priority(first))
 
     flags = []
     guard = RepeatGuard()

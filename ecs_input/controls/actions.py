@@ -24,13 +24,18 @@ class MemberId:
 
     def __init__(self, action: Enum) -> None:
         self.action = action
-        self.name = f"{type(action).__name__}.{action.name}"
+        self.name = f"{type(action).__name__}.{get_member_name(action)}"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return get_action_id, (self.action,)
 
     def __repr__(self) -> str:
         return self.name
+
+
+def get_member_name(member: Enum) -> str:
+    """Return the name of ``member``, or its value if it is a flag that has no name."""
+    return str(member.value if member.name is None else member.name)
 
 
 def get_action_id(action: Action) -> ActionId:
@@ -79,6 +84,13 @@ def include_enum_members(action_ids: Iterable[ActionId]) -> list[ActionId]:
     given_ids = dict.fromkeys(action_ids)
     enums = dict.fromkeys(type(each.action) for each in given_ids if isinstance(each, MemberId))
     return list(given_ids | dict.fromkeys(expand_actions(enums)))
+
+
+def split_member_name(name: str) -> Iterator[tuple[str, str]]:
+    """Yield each way to read ``name`` as ``Enum.MEMBER``. Either part can have dots of its own."""
+    for index in range(len(name) - 1, -1, -1):
+        if name[index] == ".":
+            yield name[:index], name[index + 1 :]
 
 
 def list_action_enums() -> list[type[Enum]]:

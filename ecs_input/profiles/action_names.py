@@ -90,16 +90,20 @@ def find_defined_action(key: str) -> ActionId | None:
     """Return the action that ``key`` names in any enum of the running game, or None."""
     if _is_integer(key):
         return int(key)
-    enum_name, _, member_name = normalize_key(key).rpartition(".")
+    key = key.strip()
+    normalized_key = normalize_key(key)
     for enum in (*list_action_enums(), *list_defined_enums()):
-        is_library = enum.__module__.partition(".")[0] in _LIBRARY_MODULES
-        if not is_library and enum_name in ("", normalize_key(enum.__name__)):
-            members = enum.__members__
-            if enum_name and (member := members.get(key.strip().rpartition(".")[2])) is not None:
+        if enum.__module__.partition(".")[0] in _LIBRARY_MODULES:
+            continue
+        members, prefix = enum.__members__, f"{normalize_key(enum.__name__)}."
+        if normalized_key.startswith(prefix):
+            if (member := members.get(key.removeprefix(f"{enum.__name__}."))) is not None:
                 return get_action_id(member)  # a saved key is exact, and needs no search
-            for name, member in members.items():
-                if name.casefold() == member_name:
-                    return get_action_id(member)
+        elif "." in key:
+            continue
+        for name, member in members.items():
+            if normalize_key(name) == normalized_key.removeprefix(prefix):
+                return get_action_id(member)
     return None
 
 

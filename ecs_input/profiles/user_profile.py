@@ -35,7 +35,7 @@ from ecs_input.profiles.setting_values import (
     SettingValues,
 )
 from ecs_input.profiles.toml_file import KeyPath
-from ecs_input.profiles.write_guard import allow_write
+from ecs_input.profiles.write_guard import allow_write, is_replay_driving
 
 _MUTABLE_ATTRIBUTES: Final = (
     "actions",
@@ -254,6 +254,8 @@ class UserProfile:
         target = self.path if path is None else Path(path)
         if target is None:
             raise ValueError("this profile has no file yet; call save(path)")
+        if self.path is None and is_replay_driving() and not target.exists():
+            self.path = target  # for the first save after the replay
         if not allow_write(target):
             return
         values = self._get_values()

@@ -1,18 +1,23 @@
 """Keeps recorded input from changing the viewer's files."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Final
-from weakref import WeakKeyDictionary
+
+import esper
 
 from ecs_input.controls.warning import issue_warning
 
-#: Each replay, with a function that returns whether it drives the code that is running.
-write_blockers: Final[WeakKeyDictionary[object, Callable[..., bool]]] = WeakKeyDictionary()
+
+class WriteGuard(esper.Processor):
+    """The base of the platform, through which this lower layer finds the current world's."""
+
+    def _is_replay_driving(self) -> bool:
+        raise NotImplementedError
 
 
 def is_replay_driving() -> bool:
-    return any(is_driving(replay) for replay, is_driving in write_blockers.items())
+    """Return whether the code that is running acts on a replay's input."""
+    guards = map(esper.get_processor, WriteGuard.__subclasses__())
+    return any(isinstance(each, WriteGuard) and each._is_replay_driving() for each in guards)
 
 
 def warn_of_blocked_write(path: Path) -> None:

@@ -1,34 +1,51 @@
 """Actions to and from the names that a recording stores."""
 
 from collections.abc import Collection, Iterable
-from enum import Enum
+from enum import Enum, Flag
 from functools import reduce
+from itertools import islice
 from operator import or_
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 from ecs_input.controls.actions import (
     ActionId,
     MemberId,
     get_action_id,
+    get_member_name,
     list_action_enums,
     list_defined_enums,
+    split_member_name,
 )
-from ecs_input.serialization.frame_validation import DecodeError, require_condition
+from ecs_input.controls.validation import validate_type
+from ecs_input.serialization.frame_validation import DecodeError
+
+#: Bounds the search for a name in a corrupt file.
+_MAX_DOT_COUNT: Final = 100
 
 
 def get_enum_name(enum: type[Enum]) -> str:
     return f"{enum.__module__}:{enum.__qualname__}"
 
 
-def get_recorded_name(action_id: MemberId) -> str:
-    return f"{get_enum_name(type(action_id.action))}.{action_id.action.name}"
+def get_recorded_name(action_id: ActionId) -> str:
+    """Return the name of a member, or the digits of an int that is too large for MessagePack."""
+    if isinstance(action_id, int):
+        return hex(action_id)
+    return f"{get_enum_name(type(action_id.action))}.{get_member_name(action_id.action)}"
 
 
 def find_member(enum: Any, name: str) -> Any:
     """Return the member, alias or combination of flags that ``name`` denotes, or None."""
-    members = list(map(enum.__members__.get, name.split("|")))
-    return None if any(member is None for member in members) else reduce(or_, members)
+    if name in enum.__members__ or not issubclass(enum, Flag):
+        return enum.__members__.get(name)
+    try:
+        # Unnamed bits are a number, which older recordings have as "None" if it is 0.
+        name = "0" if name == "None" else name
+        parts = (enum.__members__.get(part, part) for part in name.split("|"))
+        return reduce(or_, (enum(int(each, 0)) if type(each) is str else each for each in parts))
+    except ValueError:
+        return None
 
 
 class ActionLookup(dict[object, ActionId]):
@@ -50,15 +67,17 @@ class ActionLookup(dict[object, ActionId]):
     def __missing__(self, recorded_name: object) -> ActionId:
         if type(recorded_name) is int:
             return recorded_name
-        require_condition(isinstance(recorded_name, str), "an action has no name")
-        enum_name, _, member_name = str(recorded_name).rpartition(".")
-        if enum_name not in self._enums_by_name:
-            self._enums_by_name[enum_name] = self._list_enums(enum_name)
-        for enum in self._enums_by_name[enum_name]:
-            if (member := find_member(enum, member_name)) is not None:
-                return self.setdefault(recorded_name, get_action_id(member))
+        name = validate_type("an action's name", recorded_name, str)
+        if ":" not in name:
+            return int(name, 16)
+        for enum_name, member_name in islice(split_member_name(name), _MAX_DOT_COUNT):
+            if enum_name not in self._enums_by_name:
+                self._enums_by_name[enum_name] = self._list_enums(enum_name)
+            for enum in self._enums_by_name[enum_name]:
+                if (member := find_member(enum, member_name)) is not None:
+                    return self.setdefault(name, get_action_id(member))
         raise DecodeError(
-            f"{self._path} was recorded with the action {str(recorded_name)[-100:]}, which this "
+            f"{self._path} was recorded with the action {name[-100:]}, which this "
             "program lacks; if it has it, pass its enum as actions=[...]"
         )
 
@@ -72,7 +91,7 @@ class ActionLookup(dict[object, ActionId]):
         candidates = [
             enum
             for enum in dict.fromkeys((*self._preferred_enums, *list_action_enums(), *unused_enums))
-            if enum.__name__ == qualified_name.rpartition(".")[2]
+            if f".{qualified_name}".endswith(f".{enum.__name__}")
             and ((name := get_enum_name(enum)) == enum_name or name not in self.recorded_enum_names)
         ]
         return sorted(

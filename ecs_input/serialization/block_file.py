@@ -1,6 +1,9 @@
 """The container of a recording: checksummed, compressed blocks. docs/formats.md has the layout."""
 
+import errno
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from struct import Struct
 from tempfile import SpooledTemporaryFile
@@ -8,6 +11,7 @@ from typing import Any, BinaryIO, Final, NamedTuple, cast
 from weakref import finalize
 from zlib import crc32
 
+from ecs_input.profiles.locked_files import retry_while_locked
 from ecs_input.serialization.frame_validation import DecodeError
 
 MAGIC: Final = b"\x89ECSINPUT\n"
@@ -55,26 +59,36 @@ def validate_output_path(path: Path) -> None:
     """Raise unless a recording can be written to ``path``, and leave any file there as it is."""
     _import_zstd()
     if path.is_file():
-        with path.open("r+b") as file:
+        with retry_while_locked(lambda: path.open("r+b")) as file:
             is_recording = MAGIC.startswith(file.read(len(MAGIC)))
             if not is_recording and not _is_zero_from(file, 0):
                 raise FileExistsError(f"{path} exists and is not a recording; choose another")
 
 
 class BlockWriter:
-    """Appends blocks to a new file. Each reaches the operating system as it is written."""
+    """Replaces a file, and appends blocks. Each reaches the operating system as it is written.
+
+    A write that fails leaves the earlier blocks readable, and can be repeated.
+    """
 
     def __init__(self, path: Path) -> None:
         validate_output_path(path)
         self._compressor = _import_zstd().ZstdCompressor(level=-1)
-        self._path = path.absolute()
-        self._file = cast("BinaryIO", path.open("wb"))
+        self._path = path
+        self._file = self._open_file("w+b")
         #: Where the next block goes. Setting it to an earlier value discards the blocks after that.
         self.position = FilePosition(0, 0)
+        #: The size of the file, or None if a failed write or another program can have changed it.
         self._size: int | None = 0
-        self._write_bytes(MAGIC + _SHORT.pack(VERSION), 0)
+        #: The bytes up to the end of the first block, which tell this file from a replacement.
+        self._signature = b""
 
     def write_block(self, tick_count: int, data: bytes | None, is_elsewhere: bool = False) -> None:
+        """Write a block at ``position``.
+
+        Raises:
+            FileExistsError: Another recording has replaced this one.
+        """
         count_and_flags = tick_count | _IS_ELSEWHERE * is_elsewhere
         header = _SHORT.pack(count_and_flags)
         body = b""
@@ -82,8 +96,14 @@ class BlockWriter:
             body = self._compressor.compress(data, self._compressor.FLUSH_FRAME)
             header = _SHORT.pack(count_and_flags | _HAS_DATA)
             header += _SIZE_AND_CHECKSUM.pack(len(body), crc32(body))
-        checksum = crc32(header, self.position.running_checksum)
-        self._write_bytes(header + _SHORT.pack(checksum & 0xFFFF) + body, checksum)
+        offset, checksum = self.position.offset, crc32(header, self.position.running_checksum)
+        block = header + _SHORT.pack(checksum & 0xFFFF) + body
+        if not offset:
+            block = MAGIC + _SHORT.pack(VERSION) + block
+        self._write_bytes(block, offset)
+        if not offset and self._path.is_file():  # a device cannot be read back
+            self._signature = block
+        self.position = FilePosition(offset + len(block), checksum)
 
     def close(self) -> None:
         """End the file. A later block opens it again, and replaces the end."""
@@ -93,18 +113,31 @@ class BlockWriter:
                 self.write_block(*END_BLOCK)
             self.position = position
 
-    def _write_bytes(self, data: bytes, running_checksum: int) -> None:
-        offset = self.position.offset
+    def abort(self) -> None:
+        """Close the file with no end, so that it reads as truncated. A later block opens it."""
+        with suppress(OSError):
+            self._file.close()
+
+    def _open_file(self, mode: str) -> BinaryIO:
+        # A buffer would keep the bytes of a failed write, and add them to a later one.
+        return cast("BinaryIO", retry_while_locked(partial(self._path.open, mode, buffering=0)))
+
+    def _write_bytes(self, data: bytes, offset: int) -> None:
         if self._file.closed:
-            self._file = self._path.open("r+b")
-            self._size = None
+            self._file, self._size = self._open_file("r+b"), None
+        file = self._file
+        if self._signature:
+            file.seek(0)
+            if file.read(len(self._signature)) != self._signature:
+                raise FileExistsError(errno.EEXIST, "Another recording has replaced the file")
+            file.seek(offset)
         if offset != self._size:
-            self._file.seek(offset)
-            self._file.truncate()
-        self._file.write(data)
-        self._file.flush()
+            file.seek(offset)
+            file.truncate()
+        self._size, remaining_data = None, memoryview(data)
+        while remaining_data:
+            remaining_data = remaining_data[file.write(remaining_data) :]
         self._size = offset + len(data)
-        self.position = FilePosition(self._size, running_checksum)
 
 
 class _BlockLocation(NamedTuple):
@@ -125,7 +158,7 @@ class BlockFile:
         self._copy = SpooledTemporaryFile(_MAX_BYTES_IN_MEMORY)  # noqa: SIM115
         finalize(self, self._copy.close)
         self._locations: list[_BlockLocation] = []
-        with path.open("rb") as file:
+        with retry_while_locked(lambda: path.open("rb")) as file:
             self.version = _read_version(file, path)
             for tick_count, data, is_elsewhere in _read_whole_blocks(file, path):
                 size = None if data is None else len(data)

@@ -124,4 +124,6 @@ class Recording:
 
 def _unpack_block(block: Block) -> Any:
     data = decompress_block(block.data or b"")
-    return msgpack.unpackb(data, use_list=False, strict_map_key=False)
+    return msgpack.unpackb(
+        data, use_list=False, strict_map_key=False, unicode_errors="surrogatepass"
+    )

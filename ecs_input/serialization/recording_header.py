@@ -1,6 +1,7 @@
 """The first block of a recording."""
 
 from collections.abc import Sequence
+from os import urandom
 from typing import Any, NamedTuple
 
 from ecs_input.controls.actions import list_action_enums
@@ -22,7 +23,8 @@ class RecordingHeader(NamedTuple):
 
 def pack_header(millihertz: int, tick: int, player_count: int) -> dict[str, Any]:
     enums = sorted(set(map(get_enum_name, list_action_enums())))
-    return {"millihertz": millihertz, "tick": tick, "players": player_count, "enums": enums}
+    header = {"millihertz": millihertz, "tick": tick, "players": player_count, "enums": enums}
+    return header | {"id": urandom(8)}  # by which a recorder recognizes its own file
 
 
 def unpack_header(packed: Any, version: int) -> RecordingHeader:

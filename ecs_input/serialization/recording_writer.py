@@ -1,7 +1,8 @@
 """Writes every slot's ticks to a file as they happen, and replaces those that are resimulated."""
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from time import monotonic
@@ -59,14 +60,22 @@ class _TickRun:
 
 
 class RecordingWriter:
-    """Buffers up to a second of ticks. It keeps the latest written ones too, to rewrite them."""
+    """Buffers up to a second of ticks. It keeps the latest written ones too, to rewrite them.
+
+    A failure to write is not raised: it sets ``error``, and warns.
+    """
 
     def __init__(self, path: Path, *, is_deferred: bool) -> None:
-        """Create the file at once, or if it ``is_deferred`` at the first tick."""
+        """Create an empty recording at once, unless it ``is_deferred`` until the first tick."""
         self._path = path.absolute()
         validate_output_path(path)
-        self._block_writer = None if is_deferred else BlockWriter(path)
-        self._packer = msgpack.Packer(default=cache(get_recorded_name))
+        if not is_deferred:
+            _create_empty_recording(path)
+        self.error: Exception | None = None
+        self._block_writer: BlockWriter | None = None
+        self._packer = msgpack.Packer(
+            default=cache(get_recorded_name), unicode_errors="surrogatepass"
+        )
         self._runs: deque[_TickRun] = deque()
         #: How many of the last runs the file lacks.
         self._unwritten_count = 0
@@ -79,9 +88,10 @@ class RecordingWriter:
     def write_header(self, millihertz: int, tick: int, player_count: int) -> None:
         self._millihertz = millihertz
         self._first_number = self._next_number = tick + 1
-        self._block_writer = self._block_writer or BlockWriter(self._path)
-        header = pack_header(millihertz, tick, player_count)
-        self._block_writer.write_block(0, self._packer.pack(header))
+        header = self._packer.pack(pack_header(millihertz, tick, player_count))
+        with self._report_failure():
+            self._block_writer = writer = BlockWriter(self._path)
+            writer.write_block(0, header)
 
     def add_tick(self, tick: RecordedTick) -> None:
         if not self._buffered_time:
@@ -116,9 +126,34 @@ class RecordingWriter:
 
     def flush_if_due(self) -> None:
         if self._buffered_time >= SECOND or monotonic() > self._flush_deadline:
-            self.flush()
+            with self._report_failure():
+                self._flush_runs()
 
-    def flush(self) -> None:
+    def close(self) -> None:
+        """Finish the file; further ticks open it again. After an ``error`` it stays truncated."""
+        if writer := self._block_writer:
+            # An abandoned recorder can be closed long after its file has been replaced.
+            with self._report_failure(), suppress(FileExistsError):
+                if writer.position.offset:  # otherwise the header is missing
+                    self._flush_runs()
+                if self.error is None:
+                    writer.close()
+            writer.abort()
+
+    @contextmanager
+    def _report_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, ValueError) as error:
+            if self._block_writer:
+                self._block_writer.abort()
+            if self.error is None:
+                self.error = error.with_traceback(None)  # its frames would keep the recorder alive
+                issue_warning(
+                    f"the recording to {self._path} has stopped, and the game goes on: {error}"
+                )
+
+    def _flush_runs(self) -> None:
         runs = self._runs
         writer = self._block_writer
         self._open_run = None
@@ -131,14 +166,6 @@ class RecordingWriter:
         excess_count = sum(len(run.ticks) for run in runs) - _REPLACEABLE_TICK_COUNT
         while runs and (excess_count := excess_count - len(runs[0].ticks)) >= 0:
             runs.popleft()
-
-    def close(self) -> None:
-        """Finish the file. Further ticks open it again."""
-        try:
-            self.flush()
-        finally:
-            if self._block_writer:
-                self._block_writer.close()
 
     def _append_tick(self, tick: RecordedTick) -> None:
         number, dt, frames, notes, is_elsewhere = tick
@@ -197,3 +224,10 @@ class RecordingWriter:
         dt, frames = tick or (get_tick_length(number, self._millihertz), {})
         packed = [dt, *[(slot, *pack_frame(frame)) for slot, frame in frames.items()]]
         return [*packed, pack_notes(notes)] if notes else packed
+
+
+def _create_empty_recording(path: Path) -> None:
+    """Raise for a wrong ``path`` at once. A full disk is reported at the first tick instead."""
+    writer = BlockWriter(path)
+    with suppress(OSError):
+        writer.close()

@@ -32,6 +32,14 @@ class TickObserver:
             value: Its value.
         """
 
+    def is_driving_game(self, is_in_tick: bool) -> bool:
+        """Return whether the running code acts on recorded input. Only the platform calls this.
+
+        Args:
+            is_in_tick: Whether that code is part of a tick.
+        """
+        return False
+
     def handle_platform_close(self) -> None:
         """React to the closing of the platform. Only the platform calls this."""
 

@@ -1,7 +1,7 @@
 """Every reliance on esper beyond its documented API. Each has a test."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import repeat
 from math import inf
 from traceback import walk_stack
@@ -142,6 +142,19 @@ def remove_processor_if_safe(processor: esper.Processor) -> None:
     is_safe = running is None or get_priority(running) > get_priority(processor)
     if is_safe and esper.get_processor(type(processor)) is processor:
         esper.remove_processor(type(processor))
+
+
+def is_in_any_world(processor: esper.Processor, worlds: Iterable[str]) -> bool:
+    """Return whether any of ``worlds`` exists and has ``processor``. It is safe during a tick."""
+    current_world = esper.current_world
+    try:
+        for world in set(worlds).intersection(esper.list_worlds()):
+            esper.switch_world(world)
+            if esper.get_processor(type(processor)) is processor:
+                return True
+        return False
+    finally:
+        esper.switch_world(current_world)
 
 
 def has_been_added(processor: esper.Processor) -> bool:

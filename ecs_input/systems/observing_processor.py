@@ -8,7 +8,11 @@ import esper
 
 from ecs_input.controls.validation import format_value
 from ecs_input.state.tick_observer import TickObserver
-from ecs_input.systems.esper_adapter import RegistrationHook, remove_processor_if_safe
+from ecs_input.systems.esper_adapter import (
+    RegistrationHook,
+    is_in_any_world,
+    remove_processor_if_safe,
+)
 from ecs_input.systems.runtime import InputRuntime
 from ecs_input.systems.stage_processor import get_runtime
 
@@ -73,9 +77,24 @@ class ObservingProcessor(RegistrationHook, TickObserver):
         """Return whether the current world has this processor."""
         return esper.get_processor(type(self)) is self
 
-    def is_removed(self) -> bool:
-        """Return whether, absent from this world, it was removed or its worlds were deleted."""
-        return esper.current_world in self._worlds or self._worlds.isdisjoint(esper.list_worlds())
+    def is_added(self) -> bool:
+        """Return whether any world has this processor."""
+        return self.is_in_current_world() or is_in_any_world(self, self._worlds)
+
+    def is_removed_here(self) -> bool:
+        """Return whether the current world has had this processor, and no longer does."""
+        return esper.current_world in self._worlds and not self.is_in_current_world()
+
+    def detach_if_removed(self) -> bool:
+        """Leave the platform until it is added again, and return True, if no world has it."""
+        if self.is_added():
+            return False
+        self.handle_removal()
+        self._detach_runtime()
+        return True
+
+    def handle_removal(self) -> None:
+        """Free what ``close`` would, but stay able to continue."""
 
     def __enter__(self) -> Self:
         return self

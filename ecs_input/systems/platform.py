@@ -19,7 +19,8 @@ from ecs_input.devices.slot_outputs import Gamepad
 from ecs_input.gestures.base import Gesture
 from ecs_input.gestures.graph import GestureGraph
 from ecs_input.mapping.action_map import ActionMap
-from ecs_input.systems.esper_adapter import switch_world_after_tick
+from ecs_input.profiles.write_guard import WriteGuard
+from ecs_input.systems.esper_adapter import find_process_call, switch_world_after_tick
 from ecs_input.systems.loop_monitor import LoopMonitor
 from ecs_input.systems.runtime import PLATFORM, VIBRATION, InputRuntime, Stage
 from ecs_input.systems.stage_processor import StageProcessor, list_processors, raise_order_error
@@ -27,7 +28,7 @@ from ecs_input.systems.virtual_cursors import update_virtual_cursors
 
 
 @final
-class PlatformProcessor(StageProcessor, stage=PLATFORM):
+class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
     """Owns the backend and the resources, and completes ``InputSample`` for each tick.
 
     One platform can serve several worlds.
@@ -268,6 +269,10 @@ class PlatformProcessor(StageProcessor, stage=PLATFORM):
     def handle_reorder(self) -> None:
         self._worlds.validated_world = None
         self.runtime.repeat_guard.record_reorder(self, getattr(self, "assigned_priority", 0))
+
+    def _is_replay_driving(self) -> bool:
+        is_in_tick = self._requested_worlds is not None or find_process_call() is not None
+        return any(observer.is_driving_game(is_in_tick) for observer in self.runtime.observers)
 
     def _reuse_tick(self) -> bool:
         """Return whether this ``esper.process()`` works on the tick that ``run_tick`` made."""

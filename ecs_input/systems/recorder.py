@@ -28,7 +28,8 @@ class _ResimulatedTick(NamedTuple):
 class Recorder(ObservingProcessor):
     """Streams every slot's input to a file, from the first tick of a world that it is in.
 
-    ``close`` finishes the file; so do closing the platform and leaving Python.
+    ``close`` finishes the file; so do removing it, closing the platform and leaving Python. If a
+    write fails, it warns, sets ``error`` and records no more.
 
     Args:
         path: The file. An older recording there is replaced at the first tick.
@@ -43,9 +44,8 @@ class Recorder(ObservingProcessor):
         self.path, self.hash_state = Path(path), validate_hasher(hash_state)
         #: Whether recording a replay would replace a file, or is an effect of the replay itself.
         self._is_protected = self.path.is_file() or is_replay_driving()
-        writer = RecordingWriter(self.path, is_deferred=self._is_protected)
-        self._writer: RecordingWriter | None = writer
-        self._finalizer = finalize(self, writer.close)
+        self._writer = RecordingWriter(self.path, is_deferred=self._is_protected)
+        self._finalizer = finalize(self, self._writer.close)
         self._has_header, self._needs_start = False, True
         #: The notes of the current tick, or None if it is not being recorded.
         self._notes: dict[str, Any] | None = None
@@ -58,6 +58,11 @@ class Recorder(ObservingProcessor):
         self._resimulated_ticks: dict[int, _ResimulatedTick] = {}
         self._previous_id = 0
 
+    @property
+    def error(self) -> Exception | None:
+        """The failure that has stopped the recording, such as a full disk's ``OSError``."""
+        return self._writer.error
+
     def process(self, *args: object, **kwargs: object) -> None:
         """Store the hash of this tick. Only esper calls this.
 
@@ -67,17 +72,22 @@ class Recorder(ObservingProcessor):
         """
         if self.hash_state and self.runtime and self._notes is not None and not self._is_elsewhere:
             self._notes[Note.HASH] = value = self.compute_hash()
-            if self._writer and self.runtime.clock.is_live:
+            if self.runtime.clock.is_live:
                 self._writer.add_note(Note.HASH, value)
 
     def prepare_tick(self) -> None:
-        if not (runtime := self.runtime) or not (writer := self._writer):
+        if not (runtime := self.runtime):
             return
+        writer = self._writer
         if self._resimulated_ticks:
-            self._commit_resimulation(runtime, writer)
-        writer.flush_if_due()
+            self._commit_resimulation(runtime)
         was_elsewhere, self._is_elsewhere = self._is_elsewhere, not self.is_in_current_world()
-        if self._is_elsewhere and (self._needs_start or self.is_removed()):
+        is_paused = self._is_elsewhere and (
+            self.detach_if_removed() or self._needs_start or self.is_removed_here()
+        )
+        if writer.error is None:
+            writer.flush_if_due()
+        if is_paused or writer.error:
             self._notes, self._needs_start = None, True
             return
         if not self._has_header:
@@ -102,7 +112,7 @@ class Recorder(ObservingProcessor):
             self._note_occupied_slots(runtime, self._notes)
 
     def observe_tick(self) -> None:
-        if (runtime := self.runtime) and self._writer and (notes := self._notes) is not None:
+        if (runtime := self.runtime) and (notes := self._notes) is not None:
             if runtime.clock.millihertz != self._millihertz:
                 self._millihertz = notes[Note.MILLIHERTZ] = runtime.clock.millihertz
             _note_devices(runtime, notes)
@@ -111,12 +121,14 @@ class Recorder(ObservingProcessor):
 
     def prepare_resimulated_tick(self) -> None:
         self._notes = None
-        if (runtime := self.runtime) and (writer := self._writer) and not self._needs_start:
+        if (runtime := self.runtime) and not self._needs_start:
             if len(self._resimulated_ticks) >= _MAX_UNCOMMITTED_TICKS:
-                self._commit_resimulation(runtime, writer)
+                self._commit_resimulation(runtime)
             self._is_elsewhere = not self.is_in_current_world()
             self._previous_id = runtime.clock.resimulation_id
-            self._notes = self._create_notes(runtime, writer.has_start(runtime.clock.tick + 1))
+            self._notes = self._create_notes(
+                runtime, self._writer.has_start(runtime.clock.tick + 1)
+            )
 
     def observe_resimulated_tick(self) -> None:
         if (runtime := self.runtime) and self._notes is not None:
@@ -132,23 +144,26 @@ class Recorder(ObservingProcessor):
         self._is_state_replaced = True
 
     def record_note(self, name: str, value: object) -> None:
-        if self.runtime and self.runtime.clock.is_live and self._writer and not self._needs_start:
+        if self.runtime and self.runtime.clock.is_live and not self._needs_start:
             self._writer.add_note(name, value)
 
     def handle_toolkit_quit(self) -> None:
-        if self._writer:
-            if self.runtime:
-                self._commit_resimulation(self.runtime, self._writer)
-            self._writer.close()
+        self.handle_removal()
+
+    def handle_removal(self) -> None:
+        if self.runtime:
+            self._commit_resimulation(self.runtime)
+        self._writer.close()
 
     def close(self) -> None:
         """Finish the file."""
         try:
-            self.handle_toolkit_quit()
+            if not self.is_closed:
+                self.handle_removal()
         finally:
             super().close()
             self._finalizer.detach()
-            self._writer = self._notes = None
+            self._notes = None
             remove_processor_if_safe(self)
 
     def _create_notes(self, runtime: InputRuntime, has_start: bool) -> dict[str, Any]:
@@ -176,7 +191,7 @@ class Recorder(ObservingProcessor):
         if slots != self._occupied_slots:
             self._occupied_slots = notes[Note.OCCUPIED_SLOTS] = slots
 
-    def _commit_resimulation(self, runtime: InputRuntime, writer: RecordingWriter) -> None:
+    def _commit_resimulation(self, runtime: InputRuntime) -> None:
         """Record the resimulated ticks that have led to the current state."""
         ticks, resimulation_id = [], runtime.clock.resimulation_id
         while resimulated := self._resimulated_ticks.get(resimulation_id):
@@ -184,7 +199,7 @@ class Recorder(ObservingProcessor):
             ticks.append(tick)
         self._resimulated_ticks = {}
         if ticks:
-            writer.replace_ticks(ticks[::-1])
+            self._writer.replace_ticks(ticks[::-1])
 
 
 def _note_devices(runtime: InputRuntime, notes: dict[str, Any]) -> None:

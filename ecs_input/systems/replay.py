@@ -2,20 +2,25 @@
 
 from collections.abc import Iterable
 from enum import Enum
+from math import inf
 from os import PathLike
+from time import monotonic
+from typing import Final
 
 import esper
 
 from ecs_input.controls.actions import Action
 from ecs_input.controls.warning import issue_warning
-from ecs_input.profiles.write_guard import write_blockers
 from ecs_input.serialization.recording import RecordedTick, Recording
 from ecs_input.serialization.tick_notes import Note
 from ecs_input.state.input_state import Snapshot
-from ecs_input.systems.esper_adapter import find_process_call
 from ecs_input.systems.observing_processor import ObservingProcessor, StateHasher, validate_hasher
 from ecs_input.systems.replay_session import ReplaySession
-from ecs_input.systems.runtime import InputRuntime
+from ecs_input.systems.runtime import InputRuntime, Stage
+from ecs_input.systems.stage_processor import find_processor
+
+#: Seconds with no tick, after which a replay no longer counts as playing.
+_TICK_TIMEOUT: Final = 1.0
 
 
 class Replay(ObservingProcessor):
@@ -40,6 +45,7 @@ class Replay(ObservingProcessor):
         hash_state: StateHasher | None = None,
     ) -> None:
         self.hash_state = validate_hasher(hash_state)
+        _finish_removed_recorders()
         self.recording = Recording(path, actions=actions)
         #: How many of ``recording.ticks`` have been played.
         self.position = 0
@@ -52,6 +58,8 @@ class Replay(ObservingProcessor):
         self._next_tick: RecordedTick | None = None
         self._current_tick: RecordedTick | None = None
         self._session: ReplaySession | None = None
+        #: The real time of the current tick.
+        self._tick_time = -inf
         #: The state to go on from, while the game is in a world that the recording did not visit.
         self._resume_snapshot: Snapshot | None = None
         if self.truncated:
@@ -75,7 +83,7 @@ class Replay(ObservingProcessor):
             *args: Ignored.
             **kwargs: Ignored.
         """
-        tick, runtime = self._current_tick, self.runtime
+        tick, runtime, self._tick_time = self._current_tick, self.runtime, monotonic()
         if self.hash_state and tick and runtime and runtime.clock.is_live:
             is_compared = self.desync_tick is None and Note.HASH in tick.notes
             if is_compared and self.compute_hash() != tick.notes[Note.HASH]:
@@ -96,7 +104,7 @@ class Replay(ObservingProcessor):
         try:
             if self.finished:
                 self.close()
-            elif self.runtime:
+            elif self.runtime and not self.detach_if_removed():
                 self._play_tick(self.runtime)
         except Exception:
             self.close()
@@ -112,17 +120,28 @@ class Replay(ObservingProcessor):
         if self.runtime and is_leaving and self.recording.version > 1:
             self._resume_snapshot = self.runtime.state.snapshot()
 
+    def is_driving_game(self, is_in_tick: bool) -> bool:
+        if self._current_tick is None or self.runtime is None or not self.is_added():
+            return False
+        is_ticking = monotonic() - self._tick_time < _TICK_TIMEOUT
+        is_same_world = esper.current_world == self.runtime.worlds.updater.world
+        return is_in_tick or (is_ticking and is_same_world and not self.finished)
+
     def handle_toolkit_quit(self) -> None:
-        """Go on, since a replay needs no toolkit. Only the platform calls this."""
+        """Go on if ticks do, since a replay needs no toolkit. Only the platform calls this."""
+        self._tick_time = -inf
+
+    def handle_removal(self) -> None:
+        if self._session:
+            self._session.end_playback()
+        self._current_tick = self._resume_snapshot = None
 
     def close(self) -> None:
         """Stop early."""
         super().close()
         self._ticks.close()
-        write_blockers.pop(self, None)
-        if self._session:
-            self._session.end_playback()
-        self._session = self._current_tick = self._resume_snapshot = None
+        self.handle_removal()
+        self._session = None
 
     def _play_tick(self, runtime: InputRuntime) -> None:
         world, is_in_world = esper.current_world, self.is_in_current_world()
@@ -130,9 +149,8 @@ class Replay(ObservingProcessor):
             if not is_in_world:
                 return
             self._session = ReplaySession(runtime, self.recording)
-            write_blockers[self] = Replay._is_driving
-        if not is_in_world and (self.is_removed() or not self._follows_game(world)):
-            if self.is_removed():
+        if not is_in_world and (self.is_removed_here() or not self._follows_game(world)):
+            if self.is_removed_here():
                 self._resume_snapshot = None
             self._session.suspend_playback()
             return
@@ -144,6 +162,7 @@ class Replay(ObservingProcessor):
             self._skip_ticks(runtime, self._session)
         self._current_tick = tick = self._take_tick()
         self._last_world = self._last_world if tick.is_elsewhere else world
+        self._tick_time = monotonic()
         self._session.apply_tick(tick)
 
     def _follows_game(self, world: str) -> bool:
@@ -167,7 +186,10 @@ class Replay(ObservingProcessor):
         self.position += not tick.is_elsewhere
         return tick
 
-    def _is_driving(self) -> bool:
-        is_in_tick = find_process_call() is not None
-        is_present = self.is_in_current_world() or not self.is_removed()
-        return is_present and self._current_tick is not None and (is_in_tick or not self.finished)
+
+def _finish_removed_recorders() -> None:
+    """Complete the file of a recorder that was removed after the last tick."""
+    if platform := find_processor(Stage.PLATFORM):
+        for observer in platform.runtime.observers.copy():
+            if isinstance(observer, ObservingProcessor):
+                observer.detach_if_removed()

@@ -89,10 +89,12 @@ class ReplaySession:
         """Tell the game what the replay has hidden from it: the viewer's pads and releases."""
         self.suspend_playback()
         self._registry.repeat_changes(list(self._hidden_changes))
+        self._hidden_changes.clear()
         if lobby := self._runtime.lobby:  # a recorded player's side of the keyboard is free again
             slots = self._runtime.devices.keyboard_slots
             lobby.sides = {n: side for n, side in (lobby.sides | self._sides).items() if n in slots}
-        if displaced := self._displaced:
+        displaced, self._displaced = self._displaced, None
+        if displaced:
             used_ids = self._used_ids
             presses = [(key, each) for key, each in displaced.presses if key[0] not in used_ids]
             notifications = [

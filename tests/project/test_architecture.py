@@ -121,7 +121,18 @@ def test_screens_see_routing_only_through_diagnostics():
     ("library", "allowed_prefixes"),
     [
         ("pygame", ("backend.pygame", "backend.sdl", "ui", "testing")),
-        ("esper", ("components.owner_link", "systems", "prompts", "menu", "ui", "testing")),
+        (
+            "esper",
+            (
+                "components.owner_link",
+                "profiles.write_guard",
+                "systems",
+                "prompts",
+                "menu",
+                "ui",
+                "testing",
+            ),
+        ),
         ("ctypes", ("backend.sdl", "testing.virtual_device")),
         ("msgpack", ("serialization",)),
     ],

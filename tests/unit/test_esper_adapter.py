@@ -13,6 +13,7 @@ from ecs_input.systems.esper_adapter import (
     get_priority,
     get_world_version,
     has_been_added,
+    is_in_any_world,
     switch_world_after_tick,
 )
 from tests.support.helpers import CallbackProcessor
@@ -116,3 +117,18 @@ def test_processor_added_ahead_repeats_the_running_one():
     esper.process()
     esper.process()
     assert flags == [False, True, False]
+
+
+def test_looking_into_another_world_during_a_tick_changes_nothing():
+    results, first_world = [], esper.current_world
+    esper.switch_world("other")
+    esper.add_processor(processor := SecondProcessor(list))
+    esper.switch_world(first_world)
+    entity, version = esper.create_entity("body"), get_world_version()
+    esper.add_processor(
+        CallbackProcessor(lambda: results.append(is_in_any_world(processor, ["other", "gone"])))
+    )
+    esper.add_processor(SecondProcessor(lambda: results.append(esper.current_world)))
+    esper.process()
+    assert (results, get_world_version() is version) == ([True, first_world], True)
+    assert (esper.create_entity(), "gone" in esper.list_worlds()) == (entity + 1, False)

@@ -1,5 +1,4 @@
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -25,6 +24,7 @@ from ecs_input import (
     chord,
     with_threshold,
 )
+from tests.support.file_limits import limit_file_size
 from tests.support.helpers import FIXTURES, ROOT, Act, Menu, create_default_map
 
 CAR = Context("car", ActionMap({Menu.DRIVE: [Key.W], Menu.BACK: [Key.B]}))
@@ -205,13 +205,8 @@ def test_clashing_names_are_qualified_and_an_alias_reads_an_old_name(path):
 def test_full_disk_leaves_the_old_file(path):
     profile = load_profile(path, V1)
     profile.actions.bind(Act.DASH, Key.Q)
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
-    try:
-        with pytest.raises(OSError, match="too large"):
-            profile.save()
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    with limit_file_size(100), pytest.raises(OSError, match="too large"):
+        profile.save()
     assert (path.read_text(encoding="utf-8"), list(path.parent.iterdir())) == (V1, [path])
     profile.save()
     assert load_profile(path).actions == profile.actions

@@ -1,7 +1,7 @@
 """A save loses nothing, and a mistake in a file is reported."""
 
-import fcntl
 import json
+import sys
 import tomllib
 import warnings
 from enum import Enum
@@ -229,7 +229,10 @@ def test_save_deletes_only_abandoned_temporary_files(path):
     for each in (abandoned, in_use, foreign):
         each.touch()
     with in_use.open() as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+        if sys.platform != "win32":  # where being open is enough
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX)
         load_profile(path).save()
     assert set(path.parent.iterdir()) == {path, in_use, foreign}
 

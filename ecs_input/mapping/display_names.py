@@ -1,6 +1,7 @@
 """The names of controls and actions that players see."""
 
 import re
+import sys
 from collections.abc import Mapping
 from typing import Final, NamedTuple, Protocol
 from weakref import WeakValueDictionary
@@ -89,6 +90,12 @@ _FIXED_NAMES: Final[dict[Control, str]] = {
 }
 
 
+#: The words that each system has for modifier keys, by ``sys.platform``.
+_SYSTEM_WORDS: Final = {
+    "win32": {"Meta": "Windows"},
+    "darwin": {"Meta": "Command", "Alt": "Option", "Ctrl": "Control"},
+}
+_UNIX_WORDS: Final = {"Meta": "Super"}
 _NUMBER_SUFFIX: Final = re.compile(r"[0-9]+$")
 _HAT_NAMES: Final = {
     Hat.UP: mark_text("Hat {number} up"),
@@ -137,7 +144,10 @@ def _get_english_name(control: Control, family: ControllerType | None) -> str:
         return _FIXED_NAMES[control]
     match control:
         case Key():
-            return control.name.replace("DIGIT_", "").replace("KP", "Num").replace("_", " ").title()
+            name = control.name.replace("DIGIT_", "").replace("KP", "Num").title()
+            *words, last_word = name.split("_")
+            system_words = _SYSTEM_WORDS.get(sys.platform, _UNIX_WORDS)
+            return " ".join((*words, system_words.get(last_word, last_word)))
         case Character(character):
             return upper if len(upper := character.upper()) == 1 else character
         case Wheel():

@@ -129,7 +129,7 @@ def parse_notation(
 
 def describe_typographic_mistake(text: str) -> str | None:
     """Return the fix for a curly quote or decimal comma outside the quoted parts of ``text``."""
-    if _CURLY_QUOTE.search(unquoted_text := _QUOTED.sub("", text)):
+    if _CURLY_QUOTE.search(unquoted_text := _QUOTED.sub("", text[:1000])):
         return 'replace the smart (curly) quotes with straight ones (")'
     if match := _DECIMAL_COMMA.search(unquoted_text):
         return (

@@ -223,6 +223,21 @@ class ChoiceOption:
 type Option = SliderOption | ToggleOption | ChoiceOption
 
 
+def find_nearest_value(option: Option, stored_value: Any) -> Any:
+    """Return the value of ``option`` that is nearest to a stored number, or else its default."""
+    try:
+        number = float(stored_value) if isinstance(stored_value, str) else stored_value
+        number = validate_number(option.name, number)
+    except TypeError, ValueError:
+        return option.default
+    if isinstance(option, SliderOption):
+        number = min(max(number, option.minimum), option.maximum)
+        return option.validate_value(round(number) if option._is_integer else number)
+    choices = option.choices if isinstance(option, ChoiceOption) else ()
+    numbers = [choice for choice in choices if type(choice) is int]
+    return min(numbers, key=lambda choice: abs(choice - number), default=option.default)
+
+
 def index_options(options: Iterable[Option]) -> dict[str, Option]:
     """Return ``options`` by normalized name."""
     options_by_key: dict[str, Option] = {}

@@ -1,6 +1,7 @@
 """The keys by which a profile names actions."""
 
 import sys
+from collections.abc import Container
 from enum import Enum
 from typing import Final
 from weakref import WeakKeyDictionary
@@ -37,9 +38,9 @@ class ActionNames:
         bound_ids, other_ids = defaults.group_sources(), base_defaults.group_sources()
         rows = defaults.get_frozen_map().bindings + base_defaults.get_frozen_map().bindings
         self._modified_rows = [row for row in rows if row.source.value_modifiers]
-        self._bound_ids = dict.fromkeys(bound_ids)
+        self.default_sources = bound_ids
         self._ids_by_key: dict[str, list[ActionId]] = {}
-        for action_id in include_enum_members([*self._bound_ids, *other_ids]):
+        for action_id in include_enum_members([*bound_ids, *other_ids]):
             for key in list_keys(action_id):
                 self._ids_by_key.setdefault(normalize_key(key), []).append(action_id)
 
@@ -48,12 +49,16 @@ class ActionNames:
         is_unique = self._ids_by_key.get(normalize_key(short_key)) == [action_id]
         return short_key if is_unique or not longer_keys else longer_keys[0]
 
-    def find_id(self, key: str) -> ActionId | None:
-        """Return the action that ``key`` names, or None; an ambiguous key is a ``ValueError``."""
+    def find_id(self, key: str, saved_ids: Container[ActionId] = ()) -> ActionId | None:
+        """Return the action that ``key`` names, or None; an ambiguous key is a ``ValueError``.
+
+        ``saved_ids`` decide for a key that was unique when it was saved.
+        """
         ids = self._ids_by_key.get(normalize_key(key), [])
-        if len(ids) > 1:  # an exact spelling decides, and then which action has defaults here
+        if len(ids) > 1:  # an exact spelling decides first, and which has defaults here last
             ids = [action_id for action_id in ids if key.strip() in list_keys(action_id)] or ids
-            ids = [action_id for action_id in ids if action_id in self._bound_ids] or ids
+            ids = [action_id for action_id in ids if action_id in saved_ids] or ids
+            ids = [action_id for action_id in ids if action_id in self.default_sources] or ids
         if len(ids) > 1:
             raise ValueError(f"{key} is ambiguous; write {' or '.join(map(repr, ids))}")
         if ids:

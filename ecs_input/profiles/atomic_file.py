@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import IO, Any, Final
 from uuid import uuid4
 
+from ecs_input.profiles.locked_files import retry_while_locked
+
 _TEMPORARY_PATTERN: Final = f".{'[0-9a-f]' * 32}.tmp"
 _WRITE_PERMISSIONS: Final = 0o222
 
@@ -17,7 +19,7 @@ def replace_file(path: Path, text: str) -> None:
     """Write ``text`` to ``path``. After any failure, the file is the old one or the new one.
 
     Raises:
-        OSError: The file is read-only, or cannot be written.
+        OSError: The file is read-only, stays locked, or cannot be written.
     """
     path = path.resolve()  # a symbolic link stays a link
     exists = path.exists()
@@ -37,9 +39,14 @@ def replace_file(path: Path, text: str) -> None:
                 shutil.copymode(path, temporary_path)
             if sys.platform == "win32":
                 file.close()  # Windows cannot rename an open file
-            temporary_path.replace(path)
+            try:
+                retry_while_locked(lambda: temporary_path.replace(path))
+            except PermissionError as error:
+                cause = "Another program has the file open"
+                raise PermissionError(errno.EBUSY, cause, str(path)) from error
     finally:
-        temporary_path.unlink(missing_ok=True)
+        with suppress(OSError):  # the next save deletes it
+            temporary_path.unlink()
 
 
 def _delete_abandoned_files(directory: Path) -> None:

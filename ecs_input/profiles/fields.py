@@ -1,6 +1,6 @@
 """What one line of a profile sets, and its key path in the file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from enum import Enum, auto
 from typing import Final, NamedTuple
 
@@ -20,6 +20,8 @@ class Declarations(NamedTuple):
     names: Mapping[str | None, ActionNames]
     #: The game's own options, by normalized name.
     options: Mapping[str, Option]
+    #: The names of the contexts that hide the base map.
+    modal_contexts: Set[str]
 
 
 class FieldKind(Enum):

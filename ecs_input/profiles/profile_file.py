@@ -1,6 +1,6 @@
 """Loads the fields of a profile's file, and merges changed fields back into it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -8,7 +8,13 @@ from typing import Any, Self
 from ecs_input.controls.actions import ActionId
 from ecs_input.mapping.options import normalize_key
 from ecs_input.profiles.action_names import find_defined_action, list_keys
-from ecs_input.profiles.fields import Declarations, Field, format_field_value
+from ecs_input.profiles.binding_notes import (
+    BindingNote,
+    create_note,
+    find_shared_controls,
+    get_device_kind,
+)
+from ecs_input.profiles.fields import Declarations, Field, FieldKind, format_field_value
 from ecs_input.profiles.schema import VERSION, ProfileContents
 from ecs_input.profiles.toml_file import KeyPath, ProfileError, edit_text, read_text, write_text
 
@@ -102,8 +108,11 @@ def _edit_contents(
     key_paths = {f: old.key_paths.get(f) or f.get_key_path(names[f.context]) for f in changes}
     for field, value in changes.items():
         edits[key_paths[field]] = format_field_value(field, value, names[field.context])
-    new = _parse_contents(edit_text(old.text, edits), declarations)
+        edits |= dict.fromkeys(old.superseded_paths.get(field, ()))
     expected = {f: value for f, value in {**old.values, **changes}.items() if value is not None}
+    if changes:
+        edits |= _edit_notes(old, expected, changes.keys(), declarations)
+    new = _parse_contents(edit_text(old.text, edits), declarations)
     if new.values != expected or set(new.unknown) != set(old.unknown):
         lost_paths = (path for f, path in key_paths.items() if new.values.get(f) != expected.get(f))
         raise ValueError(
@@ -111,6 +120,39 @@ def _edit_contents(
             "as it was saved; give each action, enum and context a distinct name"
         )
     return new
+
+
+def _edit_notes(
+    old: ProfileContents,
+    values: Mapping[Field, Any],
+    changed_fields: Set[Field],
+    declarations: Declarations,
+) -> dict[KeyPath, Any]:
+    """Return the edits that give each binding among ``values`` a current note."""
+    lines = {field: value for field, value in values.items() if field.kind is FieldKind.BINDING}
+    added_defaults = {f: rows for f, rows in old.added_defaults.items() if f not in changed_fields}
+    # A conflict that an update has caused is reported until its line changes.
+    reported = {
+        each for each in old.find_new_conflicts(declarations) if each.field not in changed_fields
+    }
+    shared_keys: dict[Field, set[str]] = {}
+    for each in set(find_shared_controls(lines, added_defaults, declarations)) - reported:
+        shared_keys.setdefault(each.field, set()).add(repr(each.default_field.action_id))
+    edits: dict[KeyPath, Any] = {n.key_path: None for f, n in old.notes.items() if f not in lines}
+    for field in lines:
+        note = old.notes.get(field) or create_note(field)
+        defaults = declarations.names[field.context].default_sources
+        kinds, keys = note.device_kinds, note.shared_keys
+        if field in changed_fields or field not in old.notes:
+            kinds, keys = (
+                kinds.union(map(get_device_kind, defaults.get(field.action_id, ()))),
+                frozenset(),
+            )
+        note = BindingNote(note.key_path, kinds, keys.union(shared_keys.get(field, ())))
+        # An empty table of defaults is that of a context which the game has not declared.
+        if note != old.notes.get(field) and (defaults or field.context is None):
+            edits[note.key_path] = note.format_value()
+    return edits
 
 
 @contextmanager

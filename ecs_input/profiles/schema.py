@@ -4,12 +4,22 @@ from collections.abc import Mapping, Set
 from copy import copy
 from typing import Any, Final, NamedTuple, Self
 
+from ecs_input.controls.actions import ActionId
 from ecs_input.controls.analog import AnalogResponse
+from ecs_input.controls.source import Source
 from ecs_input.controls.translation import Message
 from ecs_input.controls.validation import find_closest_match
 from ecs_input.mapping.options import normalize_key
 from ecs_input.mapping.player_settings import ACTION_OPTIONS, PROFILE_OPTIONS
 from ecs_input.profiles.action_names import ActionNames, find_defined_action
+from ecs_input.profiles.binding_notes import (
+    NOTES_KEY,
+    BindingNote,
+    SharedControl,
+    find_shared_controls,
+    list_new_defaults,
+    read_notes,
+)
 from ecs_input.profiles.fields import NAME_FIELD, Declarations, Field, FieldKind
 from ecs_input.profiles.lines import (
     Line,
@@ -29,6 +39,7 @@ from ecs_input.profiles.setting_lines import (
     create_typo_warning,
     describe_ignored_setting,
     find_setting_field,
+    parse_setting,
 )
 from ecs_input.profiles.toml_file import KeyPath, parse_text
 
@@ -46,6 +57,9 @@ _MUTABLE_ATTRIBUTES: Final = (
     "unknown",
     "warnings",
     "unread_contexts",
+    "notes",
+    "added_defaults",
+    "superseded_paths",
     "_unmatched_lines",
 )
 
@@ -68,11 +82,19 @@ class ProfileContents:
         self.warnings: list[str] = []
         #: The tables that ``read_context`` has yet to read, by normalized name.
         self.unread_contexts: dict[str, ContextTable] = {}
+        #: For each binding: its note, and the rows in its value that an update has added since.
+        self.notes: dict[Field, BindingNote] = {}
+        self.added_defaults: dict[Field, tuple[Source, ...]] = {}
+        #: The lines that set a field again, under another of its action's names.
+        self.superseded_paths: dict[Field, tuple[KeyPath, ...]] = {}
+        #: The actions with a note in the table that is being read.
+        self._noted_ids: set[ActionId] = set()
         self._declarations = declarations
         self._names = declarations.names[None]
         #: The bindings that name no action of their table.
         self._unmatched_lines: list[Line] = []
-        data = parse_text(text)
+        self._data = data = parse_text(text)
+        self._read_notes(None, self._names)
         known_keys = _TABLE_KEYS + _SCALAR_KEYS
         sections = index_table({k: data[k] for k in data if normalize_key(k) in known_keys}, ())
         self.has_version = "version" in sections
@@ -82,7 +104,7 @@ class ProfileContents:
             if (kind := _SETTING_TABLES.get(normalize_key(key))) and isinstance(value, Mapping):
                 for line in list_lines(Line((key,), key, value), kind):
                     self._read_setting(line)
-            elif normalize_key(key) not in known_keys:
+            elif normalize_key(key) not in (*known_keys, NOTES_KEY):
                 self._read_other_section(key, value, sections.keys())
         for key, section in sections.items():
             self._read_section(key, section)
@@ -90,6 +112,7 @@ class ProfileContents:
     def read_context(self, context: str, names: ActionNames, *, is_strict: bool) -> None:
         """Read the table of ``context``. Unless ``is_strict``, a wrong line is only a warning."""
         self._warn_of_context_bindings(context, names)
+        self._read_notes(context, names)
         if table := self.unread_contexts.pop(normalize_key(context), None):
             self.unknown.remove(".".join(table.key_path))
             for line in table.lines:
@@ -110,11 +133,33 @@ class ProfileContents:
                 if find_defined_action(line.name) is not None:
                     parse_action_value(line)
 
+    def list_bindings(self) -> dict[Field, tuple[Source, ...]]:
+        return {f: value for f, value in self.values.items() if f.kind is FieldKind.BINDING}
+
+    def find_new_conflicts(self, declarations: Declarations) -> list[SharedControl]:
+        """Return the player's controls that a default row uses too, unless the player chose so."""
+        return [
+            each
+            for each in find_shared_controls(
+                self.list_bindings(), self.added_defaults, declarations
+            )
+            if (
+                not note.is_shared_with(each.default_field.action_id)
+                if (note := self.notes.get(each.field))
+                else each.field.context == each.default_field.context
+            )
+        ]
+
     def copy(self) -> Self:
         duplicate = copy(self)
         for attribute in _MUTABLE_ATTRIBUTES:
             setattr(duplicate, attribute, getattr(self, attribute).copy())
         return duplicate
+
+    def _read_notes(self, context: str | None, names: ActionNames) -> None:
+        notes = read_notes(self._data, context, names)
+        self.notes |= notes
+        self._noted_ids = {field.action_id for field in notes}
 
     def _read_section(self, key: str, section: Line) -> None:
         if key == "name":
@@ -135,9 +180,9 @@ class ProfileContents:
 
     def _read_setting(self, line: Line) -> None:
         if field := find_setting_field(line, self._declarations):
-            with prefix_errors(".".join(line.key_path[:-1])):
-                value = field.get_option(self._declarations.options).parse_value(line.value)
+            value, warning = parse_setting(line, field.get_option(self._declarations.options))
             self._set_field(field, line, value)
+            self.warnings += [warning] if warning else []
             return
         self.unknown.append(".".join(line.key_path))
         if warning := describe_ignored_setting(line, self._declarations):
@@ -186,10 +231,15 @@ class ProfileContents:
         return is_setting or is_response or is_binding or is_source_list(line.value)
 
     def _read_action_line(self, line: Line, context: str | None, names: ActionNames) -> None:
-        if (action_id := names.find_id(line.name)) is not None:
+        if (action_id := names.find_id(line.name, self._noted_ids)) is not None:
             missing_names: list[str] = []
             value = parse_action_value(line, names.list_modifiers(action_id), missing_names)
-            self._set_field(Field(line.kind, action_id, context), line, value)
+            field = Field(line.kind, action_id, context)
+            if isinstance(value, tuple) and field in self.notes and field not in self.values:
+                defaults = names.default_sources.get(action_id, ())
+                self.added_defaults[field] = list_new_defaults(self.notes[field], defaults, value)
+                value += self.added_defaults[field]
+            self._set_field(field, line, value)
             self.warnings += [
                 Message(
                     "{name}: the modifier {modifier} is ignored, since the game does not have it",
@@ -266,11 +316,34 @@ class ProfileContents:
 
     def _set_field(self, field: Field, line: Line, value: object) -> None:
         if field in self.values:
-            subject = "setting" if field.setting else "action"
-            other_key = self.key_paths[field][-1]
-            raise ValueError(f"{line.name} and {other_key} are the same {subject}; keep one line")
+            other_path = self.key_paths[field]
+            name, other_name = (_get_action_name(field, p) for p in (line.key_path, other_path))
+            if name == other_name:
+                subject = "setting" if field.setting else "action"
+                raise ValueError(
+                    f"{line.name} and {other_path[-1]} are the same {subject}; keep one line"
+                )
+            # An update can make one action an alias of another, after both have been saved.
+            self.superseded_paths[field] = (*self.superseded_paths.get(field, ()), line.key_path)
+            self.warnings.append(
+                Message(
+                    "{name} is ignored, since {other} is the same action",
+                    name=line.name,
+                    other=".".join(other_path[1:]),
+                )
+            )
+            return
         self.values[field] = value
         self.key_paths[field] = line.key_path
+
+
+def _get_action_name(field: Field, key_path: KeyPath) -> str:
+    """Return the member's name by which a line refers to the action of ``field``, if it has one."""
+    if field.kind is FieldKind.ACTION_SETTING:
+        key_path = key_path[:-1]
+    elif field.kind not in (FieldKind.BINDING, FieldKind.OPPOSITES):
+        return ""
+    return normalize_key(key_path[-1].rpartition(".")[2])
 
 
 def _has_response_key(line: Line) -> bool:
@@ -283,6 +356,6 @@ def _validate_version(version: object) -> None:
         raise ValueError(f"version is {version!r}; write version = {VERSION}")
     if float(digits) > VERSION:
         raise ValueError(
-            f"this is a version {version} profile, and this game reads up to version {VERSION}; "
-            "update the game"
+            f"this is a version {digits[:20]} profile, and this game reads up to version "
+            f"{VERSION}; update the game"
         )

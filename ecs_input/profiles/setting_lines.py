@@ -1,11 +1,12 @@
 """What the lines of the player's settings and of the game's options mean."""
 
+from enum import Enum
 from typing import Final
 
 from ecs_input.controls.actions import ActionId
 from ecs_input.controls.translation import Message
-from ecs_input.controls.validation import find_closest_match
-from ecs_input.mapping.options import Option, normalize_key
+from ecs_input.controls.validation import find_closest_match, format_value
+from ecs_input.mapping.options import Option, find_nearest_value, normalize_key
 from ecs_input.mapping.player_settings import ACTION_OPTIONS, PROFILE_OPTIONS
 from ecs_input.profiles.action_names import find_defined_action
 from ecs_input.profiles.fields import Declarations, Field, FieldKind, create_setting_field
@@ -40,6 +41,27 @@ def find_setting_field(line: Line, declarations: Declarations) -> Field | None:
     if match and normalize_key(key) not in declarations.options:
         raise ValueError(f"{line.name!r} is not a setting; did you mean {match!r}?")
     return None
+
+
+def parse_setting(line: Line, option: Option) -> tuple[object, Message | None]:
+    """Return the value of ``line``, and a warning if the game does not offer the stored one.
+
+    Raises:
+        ValueError: ``line`` has a wrong value for one of the library's own settings.
+    """
+    try:
+        with prefix_errors(".".join(line.key_path[:-1])):
+            return option.parse_value(line.value), None
+    except ValueError:
+        if line.kind is not FieldKind.OPTION:
+            raise
+    value = find_nearest_value(option, line.value)
+    return value, Message(
+        "{name} = {value} is not available, so {replacement} is used",
+        name=line.name,
+        value=format_value(line.value),
+        replacement=value.name.lower() if isinstance(value, Enum) else format_value(value),
+    )
 
 
 def describe_ignored_setting(line: Line, declarations: Declarations) -> Message | None:

@@ -11,15 +11,27 @@ import tomlrt
 from ecs_input.mapping.notation import describe_typographic_mistake
 from ecs_input.mapping.options import normalize_key
 from ecs_input.profiles.atomic_file import replace_file
+from ecs_input.profiles.locked_files import retry_while_locked
 
 type KeyPath = tuple[str, ...]
 """The keys that lead from the top of a file to a table or a value."""
 
 MAX_BYTES: Final = 1_000_000
 
+#: Limits within which tomlrt's time and memory are linear in the size of the file.
+_MAX_KEY_DEPTH: Final = 100
+_MAX_WORD_LENGTH: Final = 4300
+#: An unterminated string matches too, so that no text is scanned twice.
 _STRING_OR_COMMENT: Final = re.compile(
-    r'"""(?:[^\\]|\\[\s\S])*?"{3,5}|\'\'\'[\s\S]*?\'{3,5}|"(?:[^"\\\n]|\\.)*"|\'[^\'\n]*\'|(#.*)'
+    r'"""(?:[^\\"]|\\[\s\S]?|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'[^'\n]*+'?"
+    r"|(#.*)"
 )
+_KEY_OR_VALUE: Final = re.compile(r"[^=,\[\]{}\n]{100,}")
+#: How much of a wrong line is examined for its cause.
+_MAX_ADVICE_LENGTH: Final = 500
 _NAME_LINE: Final = re.compile(r"""^[ \t]*["']?name["']?[ \t]*=.*""", re.IGNORECASE | re.MULTILINE)
 _BARE_WORD: Final = re.compile(
     r"=\s*(?!true\b|false\b)([^\W\d](?:[\w -]*[\w-])?|[\d.]+ ?%)\s*(?:#|$)"
@@ -36,7 +48,7 @@ def read_text(path: Path) -> str | None:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise ProfileError(f"{path}: a profile is limited to 1 MB; is this the right file?")
-        return path.read_text(encoding="utf-8-sig")
+        return retry_while_locked(lambda: path.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:
         return None
     except UnicodeDecodeError as error:
@@ -54,19 +66,20 @@ def write_text(path: Path, text: str) -> None:
 
 def parse_text(text: str) -> dict[str, Any]:
     """Return the data in ``text``, or raise ``ValueError`` with the likely cause."""
+    _validate_limits(text)
     try:
         return tomlrt.loads(text).to_dict()
     except (tomlrt.TOMLError, RecursionError, ValueError) as error:
         line = text.split("\n")[error.line - 1] if isinstance(error, tomlrt.TOMLParseError) else ""
-        advice = _suggest_syntax_fix(line)
-        raise ValueError(f"this is not valid TOML ({error}); {advice}") from error
+        advice = _suggest_syntax_fix(line[:_MAX_ADVICE_LENGTH])
+        raise ValueError(f"this is not valid TOML ({str(error)[:200]}); {advice}") from error
 
 
 def find_profile_name(path: Path) -> str | None:
     """Return the name in a file that may have errors on other lines, or None if it has none."""
     try:
         match = _NAME_LINE.search(read_text(path) or "")
-        line = match and _CURLY_QUOTES.sub(r'= "\1"', match[0])
+        line = match and _CURLY_QUOTES.sub(r'= "\1"', match[0][:_MAX_WORD_LENGTH])
         return str(*parse_text(line).values()) if line else None
     except ValueError:
         return None
@@ -89,6 +102,17 @@ def edit_text(text: str, values: Mapping[KeyPath, Any]) -> str:
     edited_text = tomlrt.dumps(document)
     removed_comments = _count_comments(text) - _count_comments(edited_text)
     return edited_text + "".join(f"{comment}\n" for comment in removed_comments.elements())
+
+
+def _validate_limits(text: str) -> None:
+    for word in _KEY_OR_VALUE.findall(_STRING_OR_COMMENT.sub('"', text)):
+        if word.count(".") >= _MAX_KEY_DEPTH:
+            raise ValueError(f"a dotted key is limited to {_MAX_KEY_DEPTH} parts; remove that line")
+        if len(word.strip()) > _MAX_WORD_LENGTH:
+            raise ValueError(
+                f"a key or number is limited to {_MAX_WORD_LENGTH:,} characters; "
+                f"remove the line with {word.strip()[:20]}..."
+            )
 
 
 def _suggest_syntax_fix(line: str) -> str:

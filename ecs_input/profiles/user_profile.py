@@ -14,9 +14,11 @@ from ecs_input.controls.validation import find_closest_match, validate_type
 from ecs_input.controls.warning import issue_warning
 from ecs_input.mapping.action_map import ActionMap
 from ecs_input.mapping.context import Context
+from ecs_input.mapping.display_names import get_action_title, get_source_name
 from ecs_input.mapping.options import Option, index_options
 from ecs_input.mapping.player_settings import AUTOMATIC, ActionSettings
 from ecs_input.profiles.action_names import TYPO_SIMILARITY, ActionNames
+from ecs_input.profiles.binding_notes import SharedControl
 from ecs_input.profiles.fields import NAME_FIELD, SETTING_KINDS, Declarations, Field, FieldKind
 from ecs_input.profiles.overrides import (
     find_map_overrides,
@@ -113,9 +115,11 @@ class UserProfile:
         """
         profile = cls(defaults, contexts=contexts, response=response, options=options)
         profile.path = Path(path)
-        profile._file = ProfileFile.load(profile.path, profile._get_declarations())
+        declarations = profile._get_declarations()
+        profile._file = ProfileFile.load(profile.path, declarations)
         profile._apply_values(profile._file.contents.values)
         profile._add_context_typo_warnings()
+        profile._add_conflict_warnings(profile._file.contents.find_new_conflicts(declarations))
         for message in profile.warnings if warns else ():
             issue_warning(f"{path}: {message}")
         return profile
@@ -155,7 +159,7 @@ class UserProfile:
 
     @property
     def warnings(self) -> list[str]:
-        """A message for each of those lines that is probably a mistake, with the likely fix."""
+        """A message for each line that is probably a mistake, or that an update has affected."""
         return self._file.contents.warnings
 
     def actions_for(self, context: Context) -> ActionMap:
@@ -284,6 +288,13 @@ class UserProfile:
         contents = self._file.contents
         contents.read_context(name, self._get_names(name), is_strict=False)
         self._apply_values({f: value for f, value in contents.values.items() if f.context == name})
+        if any(field.context == name for field in contents.values):
+            conflicts = contents.find_new_conflicts(self._get_declarations())
+            self._add_conflict_warnings(
+                each
+                for each in conflicts
+                if each.field.context == each.default_field.context == name
+            )
         for message in self.warnings:
             if message not in previous_warnings:
                 issue_warning(f"{self.path}: {message}")
@@ -298,6 +309,18 @@ class UserProfile:
                 )
                 self.warnings.append(warning)
 
+    def _add_conflict_warnings(self, conflicts: Iterable[SharedControl]) -> None:
+        self.warnings.extend(
+            Message(
+                "{control} is bound to {action}, and is now also a default of {other}; "
+                "rebind one of them",
+                control=get_source_name(source),
+                action=get_action_title(field.action_id),
+                other=get_action_title(default_field.action_id),
+            )
+            for field, source, default_field in conflicts
+        )
+
     def _get_map(self, context: str | None) -> ActionMap:
         return self.actions if context is None else self.contexts[context]
 
@@ -306,7 +329,8 @@ class UserProfile:
 
     def _get_declarations(self) -> Declarations:
         names = {context: self._get_names(context) for context in self._default_maps}
-        return Declarations(names, self.setting_values.game_options)
+        modal_contexts = {context.name for context in self.known_contexts if context.modal}
+        return Declarations(names, self.setting_values.game_options, modal_contexts)
 
     def _apply_values(self, values: Mapping[Field, Any]) -> None:
         self._chosen_fields.update(values)

@@ -3,8 +3,11 @@
 It writes the template from the source, merges that into each .po file, and compiles those.
 """
 
+import sys
 from datetime import UTC, datetime
 from io import BytesIO
+from itertools import product
+from unittest import mock
 
 from babel.messages import Catalog, extract, mofile, pofile
 
@@ -33,8 +36,9 @@ def list_control_texts():
     with Rig() as rig:
         rig.install(ActionMap(), translate=lambda text: requested_texts.append(text) or text)
         for control in (member for enum in CONTROL_KINDS for member in enum):
-            for family in ControllerType:
-                get_control_name(control, family)
+            for family, system in product(ControllerType, ("linux", "win32", "darwin")):
+                with mock.patch.object(sys, "platform", system):
+                    get_control_name(control, family)
             texts += [(text, repr(control)) for text in requested_texts]
             requested_texts.clear()
     return texts

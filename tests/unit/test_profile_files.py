@@ -86,6 +86,10 @@ def test_file_holds_only_differences_so_updates_get_their_defaults(path):
         "bindings": {"PAUSE": []},
         "contexts": {"car": {"DRIVE": ["key:i"]}},
         "response": {"left_trigger": {"dead_zone": 0.2}},
+        "when_saved": {
+            "bindings": {"Act.PAUSE": {"defaults": ["gamepad", "keyboard"]}},
+            "contexts": {"car": {"Menu.DRIVE": {"defaults": ["keyboard"]}}},
+        },
     }
     assert get_values(load_profile(path)) == get_values(profile)
     update = create_default_map()

@@ -127,7 +127,6 @@ def test_file_as_people_type_it_reads_and_saves_like_a_clean_one(load_text, text
         ('"auto_repeat"', "toggle", 'write "toggle" in quotes'),
         ("auto_repeat", "turbo", 'hold_mode must be one of "hold", "toggle", "auto_repeat"'),
         ("playstation", "sega", 'glyph_family must be one of "auto", "xbox"'),
-        ("100", "100.5", "field_of_view must be an int from 60 to 120"),
         ("invert_y", "invert_yy", "did you mean 'invert_y'"),
         ("rumble_strength", "rumble_strenght", "did you mean 'rumble_strength'"),
         ("[action_settings.AIM]", "[action_setting.AIM]", "did you mean 'action_settings'"),

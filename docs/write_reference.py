@@ -58,6 +58,7 @@ SECTIONS = {
         -Devices(gamepads assign_gamepad assign_keyboard vacate has_device calibrate_gyro
             cancel_calibration is_calibrating key text compose_text change_layout mouse_button
             mouse_motion mouse_enter mouse_leave wheel resize focus connect disconnect reset_gamepad
+            update_gamepad
             joy_button joy_hat joy_axis joy_stick resume_axis press_finger move_fingers
             release_finger update_motion move_touchpad update_battery get_bound_controls shut_down
             keyboard_slots new_pad_slot changes join_requests has_focus uses_characters uses_symbols
@@ -82,7 +83,7 @@ SECTIONS = {
         Hold Tap MultiTap Combo Repeat Toggle DirectionalRepeat Simultaneous MotionCommand Drag
         Smooth Cooldown""",
     "[Replays](replays.md)": """
-        -Frame(only steady) FrameCodec(encode decode fingerprint) Recorder(close)
+        -Frame(only steady) FrameCodec(encode decode fingerprint) Recorder(close error)
         Replay(close finished position desync_tick truncated recording)
         Recording(frames ticks players truncated) -Snapshot -ActionSnapshot -DecodeError""",
     "[Extending](extending.md)": """

@@ -1,1 +1,5 @@
 """What connects a windowing toolkit to ``Devices``."""
+
+from ecs_input.backend.ime_hint import set_ime_variable
+
+set_ime_variable()

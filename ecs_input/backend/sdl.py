@@ -5,12 +5,14 @@ and its caller falls back on pygame.
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, Final
 
 _INIT_VIDEO: Final = 0x20
 _INIT_JOYSTICK: Final = 0x200
+_HINT_DEFAULT: Final = 0
 _HINT_NORMAL: Final = 1
 _HINT_OVERRIDE: Final = 2
 
@@ -52,6 +54,7 @@ def load_library() -> Any:
             SDL_GameControllerNameForIndex=(c_char_p, c_int),
             SDL_GameControllerSendEffect=(c_int, c_void_p, c_char_p, c_int),
             SDL_GameControllerSetSensorEnabled=(c_int, c_void_p, c_int, c_int),
+            SDL_GetHint=(c_char_p, c_char_p),
             SDL_GetHintBoolean=(c_int, c_char_p, c_int),
             SDL_GetKeyFromScancode=(c_int, c_int),
             SDL_GetKeyboardState=(POINTER(c_uint8), c_void_p),
@@ -65,6 +68,7 @@ def load_library() -> Any:
             SDL_IsTextInputActive=(c_int,),
             SDL_JoystickFromInstanceID=(c_void_p, c_int),
             SDL_JoystickGetDeviceInstanceID=(c_int, c_int),
+            SDL_JoystickGetFirmwareVersion=(c_uint16, c_void_p),
             SDL_JoystickGetPlayerIndex=(c_int, c_void_p),
             SDL_JoystickGetProduct=(c_uint16, c_void_p),
             SDL_JoystickGetSerial=(c_char_p, c_void_p),
@@ -77,6 +81,7 @@ def load_library() -> Any:
             SDL_QuitSubSystem=(None, c_uint32),
             SDL_RenderGetLogicalSize=(None, c_void_p, POINTER(c_int), POINTER(c_int)),
             SDL_RenderWindowToLogical=(None, c_void_p, c_int, c_int, *[POINTER(c_float)] * 2),
+            SDL_ResetHint=(c_int, c_char_p),
             SDL_SetHintWithPriority=(c_int, c_char_p, c_char_p, c_int),
             SDL_SetRelativeMouseMode=(c_int, c_int),
             SDL_WasInit=(c_uint32, c_uint32),
@@ -158,6 +163,30 @@ def report_buttons_by_position() -> None:
     call_function("SDL_SetHintWithPriority", hint, b"0", _HINT_OVERRIDE)
 
 
+def has_hint(name: str) -> bool:
+    return call_function("SDL_GetHint", name.encode()) is not None
+
+
+def set_default_hint(name: str, value: str) -> None:
+    """Set a hint, unless the game or the environment has."""
+    if not has_hint(name):
+        call_function("SDL_SetHintWithPriority", name.encode(), value.encode(), _HINT_DEFAULT)
+
+
+@contextmanager
+def override_hint(name: str, value: str) -> Iterator[None]:
+    hint = name.encode()
+    old_value = call_function("SDL_GetHint", hint)
+    call_function("SDL_SetHintWithPriority", hint, value.encode(), _HINT_OVERRIDE)
+    try:
+        yield
+    finally:
+        call_function("SDL_ResetHint", hint)  # to the environment's value
+        if (reset_value := call_function("SDL_GetHint", hint)) != old_value:
+            priority = _HINT_NORMAL if reset_value is None else _HINT_OVERRIDE
+            call_function("SDL_SetHintWithPriority", hint, old_value, priority)
+
+
 def get_boolean_hint(name: str, default: bool = False) -> bool:
     result = call_function("SDL_GetHintBoolean", name.encode(), default)
     return default if result is None else bool(result)
@@ -211,6 +240,11 @@ def get_model(instance_id: int) -> str:
 def get_serial(instance_id: int) -> str | None:
     result: bytes | None = _call_on_joystick(instance_id, "SDL_JoystickGetSerial")
     return result.hex() if result else None
+
+
+def get_firmware_version(instance_id: int) -> int:
+    """Return a pad's firmware version, or 0 if it is unknown."""
+    return _call_on_joystick(instance_id, "SDL_JoystickGetFirmwareVersion") or 0
 
 
 def rumble_triggers(instance_id: int, left: int, right: int, milliseconds: int) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Final, Self
 from weakref import WeakValueDictionary
 
+from ecs_input.controls.system_languages import list_system_languages
 from ecs_input.controls.validation import format_value, validate_type
 from ecs_input.controls.warning import issue_warning
 
@@ -105,16 +106,21 @@ def load_translation(*languages: str) -> gettext.NullTranslations:
     """Return the library's own texts in a language. Pass its ``gettext`` as ``translate=``.
 
     Args:
-        *languages: Codes such as "de" or "de_AT", in order of preference; by default those of the
-            environment. With none that the library has, the result gives English.
+        *languages: Codes such as "de" or "de_AT", in order of preference; by default the
+            system's. With none that the library has, the result gives English.
     """
-    codes = [validate_type("language", code, str).replace("-", "_") for code in languages]
+    codes = [
+        validate_type("language", code, str).replace("-", "_")
+        for code in languages or list_system_languages()
+    ]
+    # English has no catalog, so gettext would go on to a less preferred language. "C" stops it.
+    codes = ["C" if re.match(r"en\b|en_", code, re.IGNORECASE) else code for code in codes]
     if not LOCALE_DIRECTORY.is_dir():
         issue_warning(
             f"{LOCALE_DIRECTORY} is missing, so texts stay in English; "
             "build with Nuitka's --include-package-data=ecs_input, or copy that directory"
         )
-    return gettext.translation(DOMAIN, LOCALE_DIRECTORY, codes or None, fallback=True)
+    return gettext.translation(DOMAIN, LOCALE_DIRECTORY, codes, fallback=True)
 
 
 def _fill_placeholders(template: str, values: Mapping[str, object]) -> str:

@@ -160,8 +160,8 @@ class DesktopEvents:
 
     @property
     def uses_symbols(self) -> bool:
-        """Whether that includes characters other than A to Z, which need the toolkit's text."""
-        return self._keyboard.router.uses_symbols
+        """Whether any slot now uses characters other than A to Z, which need the toolkit's text."""
+        return bool(self._keyboard.router.symbol_slots)
 
     @property
     def needs_letter_keys(self) -> bool:

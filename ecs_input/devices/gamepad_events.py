@@ -63,6 +63,22 @@ class GamepadEvents(DesktopEvents):
         outputs = GamepadOutputs(rumble, keep_alive, light, light_color, trigger_effect, sensors)
         return self.device_set.registry.connect_gamepad(family, name, model, serial, outputs)
 
+    def update_gamepad(
+        self, id: int, family: ControllerType, name: str, *, model: str = ""
+    ) -> None:
+        """Report that a pad is now another model. It keeps its slot; what it held is cancelled.
+
+        Args:
+            id: The result of ``connect``.
+            family: Its new family.
+            name: The name of its new model.
+            model: As for ``connect``.
+        """
+        validate_type("family", family, ControllerType)
+        validate_type("name", name, str)
+        if connection := self._connections.get(id):
+            self.device_set.registry.change_model(connection, family, name, model)
+
     def disconnect(self, id: int) -> None:
         """Report that a pad left. What it held is released as cancelled.
 

@@ -8,7 +8,7 @@ from attrs import Factory, define, evolve, frozen
 
 from ecs_input.components.motor_levels import SILENCE
 from ecs_input.controls.control_info import Control, get_code_control
-from ecs_input.controls.gamepad import ControllerType
+from ecs_input.controls.gamepad import GAMEPAD_DEVICES, ControllerType
 from ecs_input.controls.joystick import normalize_device_name
 from ecs_input.controls.motion import PadGyro, PadSensor, PadTouchpad
 from ecs_input.devices.gamepad import GamepadDevice
@@ -104,6 +104,23 @@ class GamepadRegistry:
             connection.assignment_number = reservation.connection.assignment_number
         self._add_notice(DeviceChange(True, connection.info, connection.info.slot))
         return info.id
+
+    def change_model(
+        self, connection: GamepadConnection, family: ControllerType, name: str, model: str
+    ) -> None:
+        device, slot = connection.device, connection.info.slot
+        was_active = any(each.sample.active_source is device for each in device.evaluators)
+        device.cancel_input()
+        device.route_to(())
+        device.family, device.active_device, device.name = family, GAMEPAD_DEVICES[family], name
+        device.match_names = frozenset()
+        device.set_number(self._choose_number(name, device.number))
+        connection.model_key = (family, name, model)
+        connection.info = evolve(connection.info, family=family, name=name, number=device.number)
+        device.route_to(() if slot is None else (slot,))
+        for evaluator in device.evaluators if was_active else ():
+            evaluator.mark_used(self._router.clock.now)
+        connection.set_effects(None, {})  # so that the next tick sends them to the new pad
 
     def disconnect_gamepad(self, connection: GamepadConnection) -> None:
         info = connection.info

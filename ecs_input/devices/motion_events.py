@@ -20,8 +20,8 @@ class MotionEvents(GamepadEvents):
 
     def press_finger(
         self, finger: Hashable, position: Iterable[float], *, can_point: bool = True
-    ) -> None:
-        """Report that a finger has landed on the touch screen.
+    ) -> bool:
+        """Report that a finger has landed, and return whether that is on an on-screen control.
 
         Args:
             finger: Any id that is unique among the fingers that are down.
@@ -29,8 +29,10 @@ class MotionEvents(GamepadEvents):
             can_point: Whether it can act as the mouse, where it is on no on-screen control.
         """
         position = validate_vector("position", position)
+        touch = self.device_set.touch
         if self.device_set.router.has_focus:
-            self.device_set.touch.press_finger(finger, position, can_point)
+            touch.press_finger(finger, position, can_point)
+        return finger in touch.fingers and touch.fingers[finger].control is not None
 
     def move_fingers(self, positions: Mapping[Hashable, Iterable[float]]) -> None:
         """Report that some fingers have moved. One that is not down is ignored.

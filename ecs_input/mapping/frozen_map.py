@@ -77,6 +77,7 @@ class FrozenActionMap:
         "characters",
         "has_analog_chord_modifiers",
         "has_chords",
+        "has_symbols",
         "motion_controls",
         "opposites",
         "sources_by_action",
@@ -92,6 +93,7 @@ class FrozenActionMap:
         self.characters = {
             s.control.character for _, s in bindings if isinstance(s.control, Character)
         }
+        self.has_symbols = not all(each.isascii() and each.isalpha() for each in self.characters)
         self.motion_controls = frozenset(
             s.control
             for _, s in bindings

@@ -81,7 +81,9 @@ class ControlsMenu(esper.Processor):
         self._pages: list[BindingsPage | SettingsPage | DeadZonesPage] = []
         self._message, self._focus_under_dialog = "", (0, 0)
         self._session: MenuSession | None = None
+        #: The language and the pads that the rows were made for.
         self._language_key: object = None
+        self._listed_pads: list[GamepadInfo] = []
 
     @property
     def is_tuning(self) -> bool:
@@ -165,7 +167,7 @@ class ControlsMenu(esper.Processor):
         if self._language_key != self._runtime.translator.get_language_key():
             self._message = ""
             self._rebuild_rows()
-        elif changes:
+        elif self._runtime.devices.gamepads() != self._listed_pads:
             self._rebuild_rows()
         is_calibrating = self.calibration or self._pad_tests.calibrating_pad is not None
         is_waiting = is_calibrating or (self.capture and not self.capture.done)
@@ -251,6 +253,7 @@ class ControlsMenu(esper.Processor):
 
     def _rebuild_rows(self) -> None:
         self._language_key = self._runtime.translator.get_language_key()
+        self._listed_pads = self._runtime.devices.gamepads()
         if pad := self._find_pad():
             self._rebinder.family = pad.family
         tabs = [

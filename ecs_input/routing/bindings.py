@@ -199,7 +199,6 @@ class Bindings:
             list(map(validate_control, cancel)),
             characters,
         )
-        self._router.require_characters("?" if characters else "")
         capture = Capture(self._end_session, evaluator, self._router.clock, options)
         self._begin_session(capture, None if kind is DeviceKind.GAMEPAD else slot)
         self.push(capture, slot)
@@ -222,7 +221,7 @@ class Bindings:
             raise ValueError(f"cancel takes keys and digital buttons, got {analog[0]!r}")
         router, services = self._router, self._text_services
         capture = TextCapture(self._end_session, router, services, text, max_length, controls)
-        router.require_characters("v")  # for pasting
+        router.uses_characters = True  # for pasting
         self._begin_session(capture, None)
         for handler in (*capture.companions, capture):
             self.push(handler)
@@ -261,8 +260,7 @@ class Bindings:
 
     def _set_entries(self, evaluator: SlotEvaluator, entries: tuple[StackEntry, ...]) -> None:
         evaluator.entries = entries
-        for frozen_map in list_frozen_maps(entries):
-            self._router.require_controls(frozen_map)
+        self._router.require_controls(evaluator)
         self._router.mark_changed(evaluator.slot)
 
     def _expand_slot(self, slot: int | AnySlot) -> range:

@@ -102,6 +102,11 @@ class Capture(CaptureSession):
         """Whether it takes a stick, an axis or motion whole."""
         return self._options.is_analog
 
+    @property
+    def prefers_characters(self) -> bool:
+        """Whether a key that types is captured as a ``Character``."""
+        return self._options.prefers_characters
+
     def close(self) -> None:
         """Cancel the capture, unless it is already over."""
         self.finish_session(is_cancelled=True)
@@ -133,7 +138,7 @@ class Capture(CaptureSession):
 
     def _handle_press(self, control: Control, event: InputEvent) -> None:
         if not _find_overlap(control, self._options.modifiers, event):
-            if self._options.prefers_characters and event.characters:
+            if self.prefers_characters and event.characters:
                 control = Character(event.characters[-1])
                 if not control.character.isalpha():  # these modifiers are part of the symbol
                     self._held_modifiers = [

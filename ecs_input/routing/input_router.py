@@ -1,11 +1,13 @@
 """The routing that all devices and slots share."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from ecs_input.controls.control_info import Control
 from ecs_input.controls.slots import validate_slot
 from ecs_input.mapping.frozen_map import FrozenActionMap
+from ecs_input.routing.capture import Capture
 from ecs_input.routing.chord_resolver import ChordResolver
+from ecs_input.routing.context_stack import ContextLayer
 from ecs_input.routing.device_state import DeviceState
 from ecs_input.routing.handler import HandlerInvoker
 from ecs_input.routing.pending_work import PendingWork
@@ -34,9 +36,9 @@ class InputRouter:
         "reads_gamepads",
         "revision",
         "slot_evaluators",
+        "symbol_slots",
         "used_motion_controls",
         "uses_characters",
-        "uses_symbols",
     )
 
     def __init__(
@@ -69,21 +71,27 @@ class InputRouter:
         #: Counts changes of bindings, routing and keyboard layout, for those who cache results.
         self.revision = 0
         self._is_first_tick = True
-        #: Whether anything has asked what keys type; and for more than their letters.
-        self.uses_characters = self.uses_symbols = False
+        #: Whether anything has ever asked what keys type.
+        self.uses_characters = False
+        #: The slots whose stacks now need characters other than A to Z.
+        self.symbol_slots: set[int] = set()
         #: The touch axes and sensors that have ever been bound.
         self.used_motion_controls: set[Control] = set()
-        self.require_controls(base_map)
+        for evaluator in self.slot_evaluators:
+            self.require_controls(evaluator)
 
-    def require_controls(self, frozen_map: FrozenActionMap) -> None:
-        """Have the backend report the controls of ``frozen_map`` that it otherwise leaves off."""
-        self.require_characters(frozen_map.characters)
-        self.used_motion_controls |= frozen_map.motion_controls
-
-    def require_characters(self, characters: Collection[str]) -> None:
-        """Have the backend report what keys type, as far as ``characters`` need it."""
-        self.uses_characters |= bool(characters)
-        self.uses_symbols |= not all(each.isascii() and each.isalpha() for each in characters)
+    def require_controls(self, evaluator: SlotEvaluator) -> None:
+        """Have the backend report the controls on a slot's stack that it otherwise leaves off."""
+        self.symbol_slots.discard(evaluator.slot)
+        for entry in evaluator.entries:
+            has_symbols = isinstance(entry, Capture) and entry.prefers_characters
+            if isinstance(entry, ContextLayer):
+                has_symbols = entry.frozen_map.has_symbols
+                self.uses_characters |= bool(entry.frozen_map.characters)
+                self.used_motion_controls |= entry.frozen_map.motion_controls
+            if has_symbols:
+                self.uses_characters = True
+                self.symbol_slots.add(evaluator.slot)
 
     def get_slot(self, slot: int) -> SlotEvaluator:
         return self.slot_evaluators[validate_slot(slot, len(self.slot_evaluators))]

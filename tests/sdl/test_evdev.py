@@ -96,6 +96,36 @@ print(devices.gamepads()[0].family.name)
     assert output == ["PLAYSTATION"]
 
 
+@pytest.mark.parametrize("discard_events", ["None", "pygame.event.clear()"])
+def test_family_follows_the_pad_behind_steam_input(run_script, tmp_path, discard_events):
+    (info := tmp_path / "steam").write_text(
+        "[slot 0]\nname=Xbox\nVID=0x045e\nPID=0x0b12\ntype=xboxone\nhandle=0x1\n"
+    )
+    output = run_script(
+        f"""
+import os, pathlib, time
+pad = FakeEvdevPad((3, 0x28DE, 0x11FF, 1), b"Microsoft X-Box 360 pad 0", {{}})
+start()
+(old,) = devices.gamepads()
+devices.assign_gamepad(old.id, 1)
+devices.joy_button(old.id, PadButton.FACE_SOUTH, True)
+print(run_frames().player(1).is_held(Act.JUMP), prompt(Act.JUMP, 1))
+path = pathlib.Path(os.environ["SteamVirtualGamepadInfo"])
+path.write_text("[slot 0]\\nname=DualSense\\nVID=0x054c\\nPID=0x0ce6\\ntype=ps5\\nhandle=0x2\\n")
+os.utime(path, (time.time() + 9,) * 2)
+time.sleep(3.1)
+{discard_events}
+state = run_frames({1 if discard_events == "None" else 70}).player(1)
+(new,) = devices.gamepads()
+print(new.id == old.id, new.slot, new.family.name, state.active_device.family.name)
+print(state.is_held(Act.JUMP), ascii(prompt(Act.JUMP, 1).label))
+""",
+        SDL_GAMECONTROLLER_ALLOW_STEAM_VIRTUAL_GAMEPAD="1",
+        SteamVirtualGamepadInfo=str(info),
+    )
+    assert output == ["True", "A", "True", "1", "PLAYSTATION", "PLAYSTATION", "False", ascii("✕")]
+
+
 @pytest.mark.parametrize("label_hint", [None, "0"])
 def test_sn30_pro_has_nintendo_lettering(run_script, label_hint):
     output = run_script(

@@ -12,6 +12,7 @@ from ecs_input import (
     ActionMap,
     Context,
     LightColor,
+    MotorLevels,
     Owner,
     PadButton,
     PadGyro,
@@ -21,6 +22,7 @@ from ecs_input import (
     UserProfile,
 )
 from ecs_input.backend import sdl, sdl_sensors
+from ecs_input.backend.pygame import gamepad_outputs
 from ecs_input.backend.sdl_sensors import GYRO, SENSOR_EVENT, SensorSample
 from tests.support.helpers import Act, run_python
 from tests.support.sdl_events import hand_over_events, post_event
@@ -237,3 +239,31 @@ def test_pumped_game_has_no_event_watch_for_a_timer_to_deadlock_with(rig, pad):
         event_count += sum(event.type == pygame.USEREVENT for event in rig.platform.pump())
     pygame.time.set_timer(pygame.USEREVENT, 0)
     assert event_count
+
+
+@pytest.mark.parametrize(
+    ("firmware", "expected"), [(0x0223, (0x07, 50, 100, 0)), (0x0224, (0x06, 100, 200, 0x04))]
+)
+def test_trigger_effect_repeats_a_running_rumble(rig, pad, monkeypatch, firmware, expected):
+    monkeypatch.setattr(sdl, "get_firmware_version", lambda _: firmware)
+    now = 0.0
+    monkeypatch.setattr(gamepad_outputs, "monotonic", lambda: now)
+    esper.create_entity(MotorLevels(low=200, high=100))
+    rig.tick()
+    esper.create_entity(RESISTANCE)
+    rig.tick()
+    now = 0.5  # SDL's own rumble has expired
+    rig.platform.close()
+    reports = [(each[0], each[2], each[3], each[38]) for each in pad.effects]
+    assert reports == [expected, (0x04, 0, 0, 0)]
+
+
+def test_cleared_light_follows_the_slot(rig, pad):
+    (info,) = rig.devices.gamepads()
+    rig.devices.assign_gamepad(info.id, 2)
+    assert pad.light_colors == []  # SDL still sets it
+    rig.platform.gamepad(2).set_light_color(RED)
+    rig.tick(2)
+    rig.devices.assign_gamepad(info.id, 1)
+    rig.devices.assign_gamepad(info.id, None)
+    assert pad.light_colors == [(255, 0, 0), (0, 64, 0), (64, 0, 0), (0, 0, 64)]

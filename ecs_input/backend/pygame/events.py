@@ -13,8 +13,9 @@ from ecs_input.backend.pygame.event_fields import FIELD_ERRORS
 from ecs_input.backend.pygame.gamepad_events import GamepadEventReader
 from ecs_input.backend.pygame.gamepad_list import GamepadList
 from ecs_input.backend.pygame.keyboard import PygameKeyboard
-from ecs_input.backend.pygame.pointer import MOUSE_BUTTONS, PygamePointer
+from ecs_input.backend.pygame.pointer import PygamePointer
 from ecs_input.backend.pygame.touch import PygameTouch
+from ecs_input.controls.mouse import MouseButton
 from ecs_input.devices.devices import Devices
 
 _BACKGROUND_HINT: Final = "SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS"
@@ -95,8 +96,7 @@ class EventReader:
     def close(self) -> None:
         self._deferred.releases.clear()
         self._deferred.motion_events.clear()
-        self.keyboard.text_input.set_capturing(False)
-        self.keyboard.text_input.resume_text_input()
+        self.keyboard.text_input.close()
         self._forget_presses()
         self.gamepads.close_all_devices()
 
@@ -120,7 +120,9 @@ class EventReader:
     def _read_motions(self, events: list[Any]) -> None:
         if self._is_replaced(events[0]) or self._is_replaced(events[-1]):
             events = [event for event in events if not getattr(event, "touch", False)]
-        if events:
+        if events and self.touch.is_mouse_on_control:
+            self.pointer.read_position(events[-1])
+        elif events:
             self.pointer.read_motions(events)
 
     def _read_consumed_motion(self, event: Any, is_consumed: bool) -> None:
@@ -129,9 +131,7 @@ class EventReader:
             self.pointer.read_position(event)
 
     def _read_mouse_button(self, event: Any, is_consumed: bool) -> None:
-        try:
-            button = MOUSE_BUTTONS[event.button]
-        except FIELD_ERRORS:
+        if (button := self.pointer.find_button(event)) is None:
             return
         self._deferred.flush_input()
         if self._is_replaced(event) and button not in self.pointer.native_presses:
@@ -140,7 +140,9 @@ class EventReader:
         self.pointer.read_position(event)
         if event.type == pygame.MOUSEBUTTONUP:
             self.pointer.release_button(button)
-        elif not is_consumed:
+        elif not is_consumed and not (
+            button is MouseButton.LEFT and self.touch.is_mouse_on_control
+        ):
             self.pointer.press_button(button, event)
 
     def _read_wheel(self, event: Any, is_consumed: bool) -> None:

@@ -1,6 +1,6 @@
 """One open SDL pad or joystick: its reported state."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any, Final
@@ -10,18 +10,17 @@ import pygame
 from ecs_input.backend import sdl, sdl_sensors
 from ecs_input.backend.pygame.correction import Correction
 from ecs_input.backend.pygame.event_fields import is_same_event
-from ecs_input.backend.pygame.gamepad_identity import get_name, identify_layout
+from ecs_input.backend.pygame.gamepad_identity import identify_device
 from ecs_input.backend.pygame.gamepad_outputs import PadOutputs
 from ecs_input.backend.pygame.sensors import PadSensors, SensorReader
-from ecs_input.controls.gamepad import ControllerType, Hat, PadAxis, PadButton
-from ecs_input.controls.joystick import JOYSTICK_CONTROL_COUNT, JoyAxis, JoyButton
+from ecs_input.controls.gamepad import Hat, PadAxis
+from ecs_input.controls.joystick import JOYSTICK_CONTROL_COUNT, JoyAxis
 from ecs_input.controls.motion import PadGyro, PadSensor
 from ecs_input.controls.vec2 import clamp
 from ecs_input.devices.devices import Devices
 
 AXIS_MAXIMUM: Final = 32767
 
-_JOY_BUTTONS: Final = tuple(map(JoyButton, range(JOYSTICK_CONTROL_COUNT)))
 _JOY_AXES: Final = tuple(map(JoyAxis, range(JOYSTICK_CONTROL_COUNT)))
 _PAD_AXES: Final = tuple(PadAxis)
 #: The upper end of the range of each of SDL's power levels.
@@ -55,11 +54,10 @@ class OpenGamepad:
         # The game may hold the same pygame objects, so they are dropped and never closed.
         self.joystick: Any = pygame.joystick.Joystick(index)
         self.handle: Any = module.Controller(index) if self.is_mapped else self.joystick
-        name, family = get_name(index, self.handle, self.is_mapped), ControllerType.UNKNOWN
+        self._identity = identity = identify_device(index, instance_id, self.handle, self.is_mapped)
+        family = identity.family
         #: The control for each of SDL's button numbers.
-        self.buttons: Sequence[PadButton | JoyButton] = _JOY_BUTTONS
-        if self.is_mapped:
-            family, self.buttons = identify_layout(index, instance_id, self.handle, name)
+        self.buttons = identity.buttons
         #: For each held button that SDL pressed: its event, or None if it was polled.
         self.native_presses: dict[int, Any] = {}
         #: The last value of each axis, from an event or a poll.
@@ -75,14 +73,14 @@ class OpenGamepad:
         )
 
         def set_player_light(slot: int | None) -> None:
-            outputs.slot = slot
+            outputs.set_slot(slot)
             set_slot(slot)
 
         self.sensors.pad_id = self.id = devices.connect(
             family,
-            name,
+            identity.name,
             outputs.set_rumble,
-            model=sdl.get_model(instance_id),
+            model=identity.model,
             serial=sdl.get_serial(instance_id),
             light=set_player_light,
             keep_alive=outputs.renew_rumble,
@@ -107,6 +105,20 @@ class OpenGamepad:
             if self._instance_id in self._sensor_reader.pads:
                 sdl_sensors.set_sensors_enabled(self._instance_id, True)
             self.poll_controls()
+
+    def has_other_type(self) -> bool:
+        """Return whether the pad's type has changed, as when Steam Input is given another pad."""
+        return sdl.get_controller_type(self._instance_id) != self._identity.controller_type
+
+    def update_identity(self, index: int) -> None:
+        identity = identify_device(index, self._instance_id, self.handle, self.is_mapped)
+        if identity != self._identity:
+            self._identity, self.buttons = identity, identity.buttons
+            self._outputs.family = identity.family
+            self.devices.update_gamepad(
+                self.id, identity.family, identity.name, model=identity.model
+            )
+            self.resume_positions()
 
     def close(self) -> None:
         self.devices.disconnect(self.id)

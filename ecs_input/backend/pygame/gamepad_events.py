@@ -24,6 +24,8 @@ _NUMBERS: Final = {number: number for number in range(JOYSTICK_CONTROL_COUNT)}
 _PAD_AXIS_NUMBERS: Final = {axis.value: axis.value for axis in PadAxis}
 _FIRST_TRIGGER_NUMBER: Final = PadAxis.TRIGGER_L.value
 _STICKS: Final = {0: PadStick.LEFT, 2: PadStick.RIGHT}
+#: The event for another pad behind Steam Input, which pygame has no name for.
+_STEAM_HANDLE_UPDATED: Final = 0x65B
 _NATIVE_JOY_FIELDS: Final = ("joy", "instance_id")
 
 
@@ -49,8 +51,10 @@ class GamepadEventReader:
             pygame.JOYBUTTONDOWN: self._read_joystick_button,
             pygame.JOYBUTTONUP: self._read_joystick_button,
             pygame.JOYHATMOTION: self._read_hat,
-            pygame.JOYDEVICEADDED: self._read_device_added,
-            pygame.CONTROLLERDEVICEADDED: self._read_device_added,
+            pygame.JOYDEVICEADDED: self._read_list_change,
+            pygame.CONTROLLERDEVICEADDED: self._read_list_change,
+            pygame.CONTROLLERDEVICEREMAPPED: self._read_list_change,
+            _STEAM_HANDLE_UPDATED: self._read_list_change,
             pygame.JOYDEVICEREMOVED: self._read_device_removed,
             pygame.CONTROLLERDEVICEREMOVED: self._read_device_removed,
         }
@@ -184,7 +188,7 @@ class GamepadEventReader:
                     gamepad.native_presses[number] = event
         self._unconfirmed_presses.clear()
 
-    def _read_device_added(self, event: Any, is_consumed: bool) -> None:
+    def _read_list_change(self, event: Any, is_consumed: bool) -> None:
         self._deferred.flush_input()
         self._gamepads.open_new_devices()
         self._gamepads.needs_rescan = True

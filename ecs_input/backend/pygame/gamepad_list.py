@@ -65,8 +65,9 @@ class GamepadList:
         except pygame.error:  # the game has stopped the joystick module
             return True
 
-    def has_other_ids(self) -> bool:
-        return _list_instance_ids() != self._instance_ids
+    def has_other_devices(self) -> bool:
+        has_other_type = any(pad.has_other_type() for pad in self.mapped.values())
+        return has_other_type or _list_instance_ids() != self._instance_ids
 
     def reopen_closed_devices(self) -> None:
         """Open again the devices that the game closed, as by ``pygame.joystick.quit()``."""
@@ -104,6 +105,8 @@ class GamepadList:
             elif not pad.is_open():
                 with suppress(pygame.error):
                     pad.reopen_handles(index)
+            elif pad.is_mapped:
+                pad.update_identity(index)
         self.open_new_devices()
 
     def close_device(self, instance_id: int) -> None:

@@ -16,11 +16,21 @@ from ecs_input.controls.gamepad import ControllerType, Trigger
 _RUMBLE_MILLISECONDS: Final = 500
 _RUMBLE_RENEWAL_SECONDS: Final = 0.1
 #: SDL cannot take a colour back, so clearing one sets the dim colour that it gives to that slot.
-_PLAYER_COLORS: Final = ((0, 0, 64), (64, 0, 0), (0, 64, 0), (32, 0, 32))
+_PLAYER_COLORS: Final = (
+    (0, 0, 64),
+    (64, 0, 0),
+    (0, 64, 0),
+    (32, 0, 32),
+    (32, 16, 0),
+    (0, 16, 16),
+    (16, 16, 16),
+)
 _DUALSENSE: Final = 7
 _EFFECT_SIZE: Final = 47
 #: For each trigger: its flag in the effect's first byte, and the offset of its own bytes.
 _TRIGGER_FIELDS: Final = {Trigger.RIGHT: (0x04, 10), Trigger.LEFT: (0x08, 21)}
+#: The first firmware with a DualSense's improved rumble, which has its own flag and range.
+_IMPROVED_RUMBLE_FIRMWARE: Final = 0x0224
 _MODE_OFF: Final = 0x05
 _MODE_RESISTANCE: Final = 0x01
 _MODE_VIBRATION: Final = 0x06
@@ -31,13 +41,20 @@ class PadOutputs:
         self, instance_id: int, family: ControllerType, get_handles: Callable[[], tuple[Any, Any]]
     ) -> None:
         """``get_handles`` returns pygame's current object that rumbles, and its Joystick."""
-        self._instance_id, self._family, self._get_handles = instance_id, family, get_handles
+        self._instance_id, self.family, self._get_handles = instance_id, family, get_handles
         self._levels, self._last_rumble_time = SILENCE, 0.0
-        self.slot: int | None = None
+        self._slot: int | None = None
+        #: Whether the light has the player's colour from here, so that SDL no longer updates it.
+        self._shows_player_color = False
+
+    def set_slot(self, slot: int | None) -> None:
+        self._slot = slot
+        if self._shows_player_color:
+            self.set_light_color(None)
 
     def require_enhanced_mode(self) -> None:
         """Have a PlayStation pad on Bluetooth report its sensors and take outputs."""
-        if self._family is ControllerType.PLAYSTATION:
+        if self.family is ControllerType.PLAYSTATION:
             sdl.enable_enhanced_reports()
 
     def set_rumble(self, levels: MotorLevels) -> None:
@@ -56,7 +73,8 @@ class PadOutputs:
 
     def set_light_color(self, color: LightColor | None) -> None:
         self.require_enhanced_mode()
-        player_color = _PLAYER_COLORS[(self.slot or 0) % len(_PLAYER_COLORS)]
+        self._shows_player_color = color is None
+        player_color = _PLAYER_COLORS[(self._slot or 0) % len(_PLAYER_COLORS)]
         _, joystick = self._get_handles()
         with suppress(pygame.error):
             joystick.set_led((color.red, color.green, color.blue) if color else player_color)
@@ -65,10 +83,14 @@ class PadOutputs:
         # Any other pad would take these bytes for a command of its own.
         if sdl.get_controller_type(self._instance_id) == _DUALSENSE:
             self.require_enhanced_mode()
-            sdl.send_effect(self._instance_id, _encode_effect(trigger, effect))
+            data = _encode_effect(trigger, effect)
+            # Once SDL's rumble has expired, it would never stop motors that this report started.
+            if (monotonic() - self._last_rumble_time) * 1000 < _RUMBLE_MILLISECONDS - 2:
+                _add_rumble(data, self._levels, sdl.get_firmware_version(self._instance_id))
+            sdl.send_effect(self._instance_id, bytes(data))
 
 
-def _encode_effect(trigger: Trigger, effect: TriggerEffect | None) -> bytes:
+def _encode_effect(trigger: Trigger, effect: TriggerEffect | None) -> bytearray:
     parameters = [_MODE_OFF]
     if effect:
         start, strength = round(effect.start * 255), round(effect.strength * 255)
@@ -77,4 +99,16 @@ def _encode_effect(trigger: Trigger, effect: TriggerEffect | None) -> bytes:
             parameters = [_MODE_VIBRATION, effect.frequency, strength, start]
     data, (flag, offset) = bytearray(_EFFECT_SIZE), _TRIGGER_FIELDS[trigger]
     data[0], data[offset : offset + len(parameters)] = flag, parameters
-    return bytes(data)
+    return data
+
+
+def _add_rumble(data: bytearray, levels: MotorLevels, firmware_version: int) -> None:
+    """Repeat ``levels`` in a DualSense's report, since one without them stops the motors."""
+    if not (levels.low or levels.high):
+        return
+    if firmware_version < _IMPROVED_RUMBLE_FIRMWARE:
+        data[0] |= 0x03
+        data[2:4] = levels.high // 2, levels.low // 2
+    else:
+        data[0] |= 0x02
+        data[2:4], data[38] = (levels.high, levels.low), 0x04

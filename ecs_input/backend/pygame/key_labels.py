@@ -1,5 +1,7 @@
 """The labels of keys on the player's keyboard layout."""
 
+import sys
+import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, Final
@@ -22,6 +24,7 @@ _ROW_NAMES: Final = (
     "NON_US_HASH",
 )
 _ROWS: Final = [[Key[name] for name in names.split()] for names in _ROW_NAMES]
+_LATIN_KEYCODES: Final = range(pygame.K_a, pygame.K_z + 1)
 _ROW_BY_KEY: Final = {key: row for row in _ROWS for key in row}
 
 
@@ -54,8 +57,22 @@ def list_typed_characters(key: Key, event: Any) -> str | None:
         text = chr(keycode) if keycode in range(0x110000) else ""
         is_shifted = getattr(event, "mod", 0) & (pygame.KMOD_SHIFT | pygame.KMOD_MODE)
         text = text if text.isalpha() or not is_shifted else ""
+    elif _hides_latin_letter(text, keycode, getattr(event, "mod", 0)):
+        return text + chr(keycode)
     us_character = US_CHARACTERS.get(key, "")
     return text + us_character if us_character.isalpha() and not _has_latin_letters() else text
+
+
+def _hides_latin_letter(text: str, keycode: int, modifiers: int) -> bool:
+    """Return whether a key with a Latin keycode has typed ``text`` on a layout of another script.
+
+    Windows and SDL3 give such keycodes on every layout, so only the text shows the script.
+    """
+    if keycode not in _LATIN_KEYCODES or modifiers & (pygame.KMOD_ALT | pygame.KMOD_MODE):
+        return False
+    if unicodedata.category(text)[0] in "LM":
+        return not unicodedata.name(text, "").startswith("LATIN")
+    return sys.platform == "win32"  # Greek and Hebrew have punctuation on letter keys
 
 
 def _has_latin_letters() -> bool:

@@ -15,14 +15,17 @@ from ecs_input.controls.vec2 import validate_pair
 from ecs_input.devices.devices import Devices
 
 #: pygame's button numbers, in the order of ``get_pressed(5)``. Buttons 4 and 5 repeat the wheel.
-MOUSE_BUTTONS: Final = {
+_MOUSE_BUTTONS: Final = {
     pygame.BUTTON_LEFT: MouseButton.LEFT,
     pygame.BUTTON_MIDDLE: MouseButton.MIDDLE,
     pygame.BUTTON_RIGHT: MouseButton.RIGHT,
     pygame.BUTTON_X1: MouseButton.X1,
     pygame.BUTTON_X2: MouseButton.X2,
 }
-_STATE_INDICES: Final = {button: index for index, button in enumerate(MOUSE_BUTTONS.values())}
+#: sdl2-compat, whose patch versions start at 50, discards pygame's renumbering of these two.
+_COMPAT_BUTTONS: Final = {4: MouseButton.X1, 5: MouseButton.X2}
+_FIRST_COMPAT_PATCH: Final = 50
+_STATE_INDICES: Final = {button: index for index, button in enumerate(_MOUSE_BUTTONS.values())}
 _NATIVE_FIELDS: Final = ("pos", "button", "clicks", "touch", "window")
 
 
@@ -31,7 +34,7 @@ class PygamePointer:
         self._devices = devices
         #: The event of each held button that SDL pressed.
         self.native_presses: dict[MouseButton, Any] = {}
-        self._is_captured = self._is_scaled = False
+        self.is_captured = self._is_scaled = False
         self._is_visible: bool | None = None
         self._picture_size: tuple[int, int] | None = None
 
@@ -46,7 +49,7 @@ class PygamePointer:
                 self._set_picture_size(size, is_scaled=True)
                 position = sdl.convert_to_logical(window_id, *position)
             self._devices.mouse_motion(position)
-        self.set_mode(self._is_captured, self._is_visible)
+        self.set_mode(self.is_captured, self._is_visible)
 
     def measure_picture(self, event: Any) -> None:
         """Report the size of what the game draws on. ``set_mode`` can change it with no event."""
@@ -57,12 +60,29 @@ class PygamePointer:
         with suppress(pygame.error):  # the window can have been destroyed
             if window and (logical_size := sdl.get_logical_size(window.id)):
                 self._set_picture_size(logical_size, is_scaled=True)
-            elif surface is not None:
-                self._set_picture_size(
-                    surface.size, surface.size != pygame.display.get_window_size()
-                )
-            elif window:
+            elif window and (surface is None or window.size != pygame.display.get_window_size()):
                 self._set_picture_size(window.size, is_scaled=False)
+            elif surface is not None:
+                window_size = pygame.display.get_window_size()
+                # OpenGL's surface is a placeholder, which keeps its first size.
+                size = window_size if surface.get_flags() & pygame.OPENGL else surface.size
+                self._set_picture_size(size, is_scaled=size != window_size)
+
+    def find_button(self, event: Any) -> MouseButton | None:
+        """Return the button of a MOUSEBUTTONDOWN or MOUSEBUTTONUP, or None for the wheel's."""
+        try:
+            if event.button in _MOUSE_BUTTONS or pygame.get_sdl_version()[2] < _FIRST_COMPAT_PATCH:
+                return _MOUSE_BUTTONS[event.button]
+            button = _COMPAT_BUTTONS[event.button]
+        except FIELD_ERRORS:
+            return None
+        # A version that keeps the renumbering sends these numbers for the wheel.
+        if press_event := self.native_presses.get(button):
+            return button if press_event.button == event.button else None
+        was_pressed = (
+            pygame.display.get_init() and pygame.mouse.get_just_pressed()[_STATE_INDICES[button]]
+        )
+        return button if was_pressed or _is_down(button) else None
 
     def read_motions(self, events: list[Any]) -> None:
         """Report a run of MOUSEMOTION events as one motion."""
@@ -118,8 +138,8 @@ class PygamePointer:
 
     def set_mode(self, is_captured: bool, is_visible: bool | None) -> None:
         """Set visibility and then capture, since ``set_visible`` cancels a capture."""
-        was_captured = self._is_captured
-        self._is_captured = is_captured
+        was_captured = self.is_captured
+        self.is_captured = is_captured
         self._is_visible = is_visible
         if not pygame.display.get_init():
             return
@@ -130,7 +150,7 @@ class PygamePointer:
                 pygame.mouse.set_relative_mode(is_captured)
 
     def restore_capture(self) -> None:
-        if self._is_captured:
+        if self.is_captured:
             self.set_mode(True, self._is_visible)
 
     def _set_picture_size(self, size: tuple[int, int], is_scaled: bool) -> None:

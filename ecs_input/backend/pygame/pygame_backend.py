@@ -110,7 +110,8 @@ class PygameBackend(Backend):
         text_input = self._text_input
         if self._is_fed:
             text_input.is_left_to_game = True
-        if self._needs_text or text_input.has_ime or text_input.is_left_to_game is None:
+        is_game_state = text_input.saved_state is None and text_input.is_left_to_game is not None
+        if self._needs_text or text_input.has_ime or not is_game_state:
             text_input.follow_bindings()
         return self._reconciler.check_state(self._is_fed) if self._is_started else CHECK_INTERVAL
 

@@ -86,7 +86,7 @@ class Reconciler:
                 self._is_in_use = True
         if reader.has_lost_native_focus and pygame.display.get_init() and pygame.key.get_focused():
             corrections.append(Correction("focus", reader.restore_focus))
-        if gamepads.is_outdated() or (is_full_check and gamepads.has_other_ids()):
+        if gamepads.is_outdated() or (is_full_check and gamepads.has_other_devices()):
             gamepads.reopen_closed_devices()
             corrections.append(Correction("devices", gamepads.rescan_devices))
         for gamepad in gamepads.by_id.values() if reader.reads_gamepads else ():

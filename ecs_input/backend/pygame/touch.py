@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, Final
 
 import pygame
 
@@ -15,6 +15,9 @@ from ecs_input.controls.vec2 import validate_pair
 from ecs_input.devices.devices import Devices
 
 type FingerId = tuple[int, int]
+
+#: With SDL_MOUSE_TOUCH_EVENTS=1, SDL sends this finger just before each event of a left drag.
+_MOUSE_FINGER: Final = (-1, 0)
 
 
 class PygameTouch:
@@ -29,6 +32,11 @@ class PygameTouch:
         self.moves: dict[Hashable, tuple[float, float]] = {}
         #: Whether a GUI took the click that SDL sends just before the next finger's own event.
         self.is_next_consumed = False
+
+    @property
+    def is_mouse_on_control(self) -> bool:
+        """Whether the mouse is working an on-screen control, and so must do nothing else."""
+        return _MOUSE_FINGER in self._finger_ids
 
     def replaces_mouse_events(self) -> bool:
         if not self._devices.uses_touch:
@@ -46,11 +54,18 @@ class PygameTouch:
             return
         self.report_moves()
         self._pointer.measure_picture(event)
+        is_mouse = finger_id == _MOUSE_FINGER
+        if is_mouse and self._pointer.is_captured:
+            return
         self._finger_ids.add(finger_id)
         if _list_native_fingers(touch_id) is not None:
             self.native_presses.add(finger_id)
         can_point = sdl.get_boolean_hint("SDL_TOUCH_MOUSE_EVENTS", default=True)
-        self._devices.press_finger(finger_id, position, can_point=can_point)
+        is_on_control = self._devices.press_finger(
+            finger_id, position, can_point=can_point and not is_mouse
+        )
+        if is_mouse and not is_on_control:  # the mouse's own events follow
+            self._release_finger(finger_id, is_cancelled=True)
 
     def read_finger_motion(self, event: Any, is_consumed: bool) -> None:
         try:

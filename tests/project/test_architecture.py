@@ -133,7 +133,7 @@ def test_screens_see_routing_only_through_diagnostics():
                 "testing",
             ),
         ),
-        ("ctypes", ("backend.sdl", "testing.virtual_device")),
+        ("ctypes", ("backend.sdl", "controls.system_languages", "testing.virtual_device")),
         ("msgpack", ("serialization",)),
     ],
 )

@@ -31,6 +31,7 @@ from ecs_input import (
 from ecs_input.serialization import block_file
 from ecs_input.serialization.frame_codec import _compute_checksum
 from ecs_input.testing import Rig
+from tests.support import gesture_match
 from tests.support.helpers import (
     FIXTURES,
     Act,
@@ -208,3 +209,11 @@ def test_frame_fixtures_of_both_versions_decode_alike(game):
         data = data[:4] + msgpack.packb([*body, sections])
         with pytest.raises(DecodeError, match=message):
             codec.decode(data + _compute_checksum(data))
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_released_recording_that_starts_in_mid_gesture_replays_as_it_did(version):
+    path = FIXTURES / f"gestures_v{version}.rec"
+    expected = path.with_suffix(".txt").read_text().splitlines()
+    assert gesture_match.replay_match(path) == expected
+    assert any("reader 0" in line and "CHARGE" in line for line in expected)

@@ -14,7 +14,7 @@ from ecs_input.state.entity_input import EntityInputMerger, MergerSnapshot
 from ecs_input.state.input_state import InputState
 from ecs_input.state.reader import Reader
 from ecs_input.state.tick_state import TickSnapshot, TickState
-from ecs_input.state.writer import InjectedInput
+from ecs_input.state.writer import CodeInput
 
 #: What an ``ActionState`` reads while it follows no slot and has no state of its own.
 EMPTY_STATE: Final = TickState(Clock(), None)
@@ -128,7 +128,7 @@ class OwnerLink:
                 self._pending_snapshot._replace(taken_presses=self.reader.taken_presses)
             )
         if self.is_attached and self.merger and self.writer_owner != owner:
-            self.merger.clear_injected_input()
+            self.merger.clear_code_input()
             self._use_merger(self.merger)
         self.writer_owner = owner
         if self.is_attached and not is_returning and owner == self.owner:
@@ -163,7 +163,7 @@ class OwnerLink:
                 self.reader.taken_presses[action_id] = time  # the entity did not get that press
         self._follow_owner()
 
-    def begin_write(self) -> InjectedInput:
+    def begin_write(self) -> CodeInput:
         merger = self.merger or self._get_merger()
         if (updater := self._last_updater) is not None:
             # The input is for the entity's current owner, though no tick may have seen that one.
@@ -174,7 +174,7 @@ class OwnerLink:
         if not merger.is_driven:
             merger.is_driven = True
             self._use_merger(merger)
-        return merger.injected_input
+        return merger.code_input
 
     def begin_frames(self) -> EntityInputMerger:
         """Return the merger, ready to be given frames."""
@@ -218,7 +218,7 @@ class OwnerLink:
 
     def _update_writer_owner(self, updater: LinkUpdater, merger: EntityInputMerger) -> None:
         if (owner := updater.get_current_owner(self)) != self.writer_owner:
-            merger.clear_injected_input()
+            merger.clear_code_input()
             self.writer_owner, self.owner_component = owner, _UNKNOWN_OWNER
             updater.unattached_links[self] = None
 

@@ -18,8 +18,8 @@ from ecs_input.serialization.frame_validation import (
     create_frame,
     raise_newer_format_error,
     unpack_pointer,
+    unpack_sections,
     unpack_vector,
-    validate_sections,
 )
 from ecs_input.serialization.packed_axes import pack_axes, pack_pair, trim_zeros, unpack_axes
 from ecs_input.serialization.packed_frame import (
@@ -27,8 +27,11 @@ from ecs_input.serialization.packed_frame import (
     DEVICE_NUMBERS,
     DEVICES,
     EDGE_KINDS,
+    list_stored_edges,
+    pack_sections,
 )
 from ecs_input.state.frame import Frame
+from ecs_input.state.markers import Markers
 from ecs_input.state.raw_state import NO_AXES, NO_POINTER, GamepadAxes, PointerState
 
 MAX_BYTES: Final = 256 * 1024
@@ -77,7 +80,7 @@ class FrameCodec:
         """
         pointer = validate_type("frame", frame, Frame).pointer
         flags = pointer.is_on_screen * _ON_SCREEN | DEVICE_NUMBERS[frame.device]
-        if not (frame.edges or frame.held_ids or frame.values or frame.deltas):
+        if not (frame.edges or frame.markers or frame.held_ids or frame.values or frame.deltas):
             x, y = pointer.cursor
             fits_12_bits = type(x) is type(y) is int and 0 <= x < 4096 and 0 <= y < 4096
             is_stationary = pointer == PointerState(pointer.cursor, pointer.is_on_screen)
@@ -85,14 +88,19 @@ class FrameCodec:
                 if x or y:
                     return bytes([_IDLE_WITH_CURSOR | flags]) + (int(x) << 12 | int(y)).to_bytes(3)
                 return bytes([_IDLE | flags]) + self.fingerprint
+        sections = pack_sections(frame)
         try:
-            body: bytes = msgpack.packb(self._pack_body(frame))
+            body: bytes = msgpack.packb([*self._pack_body(frame), *sections])
         except KeyError as error:
             raise ValueError(
                 f"{error.args[0]!r} is not one of this codec's actions; "
                 "give it to FrameCodec, or leave it out with frame.only()"
             ) from None
-        data = b"%c%b%b" % (_FULL | flags, self.fingerprint, body)
+        data = b"%c%b%b" % (
+            (_FULL_WITH_SECTIONS if sections else _FULL) | flags,
+            self.fingerprint,
+            body,
+        )
         return data + _compute_checksum(data)
 
     def decode(self, data: bytes) -> Frame:
@@ -133,10 +141,11 @@ class FrameCodec:
             pointer = PointerState(Vec2(x, y), is_on_screen)
             return Frame(pointer=pointer, device=DEVICES[device_number])
         body = msgpack.unpackb(data[4:-2], use_list=False, strict_map_key=False)
+        markers: Markers = ()
         if kind == _FULL_WITH_SECTIONS:
             *body, sections = body
-            validate_sections(sections)
-        return self._unpack_body(body, is_on_screen, device_number)
+            markers = unpack_sections(sections)
+        return self._unpack_body(body, is_on_screen, device_number, markers)
 
     def _pack_body(self, frame: Frame) -> list[Any]:
         indices, pointer, axes = self._indices, frame.pointer, frame.axes
@@ -145,7 +154,7 @@ class FrameCodec:
             pad_vectors = enumerate(_list_pad_vectors(axes), len(_UNIT_VECTORS))
             palette = {pack_pair(x, y): index for index, (x, y) in pad_vectors} | palette
         edges: list[object] = []
-        for edge in frame.edges:
+        for edge in list_stored_edges(frame):
             vector, cursor = edge.vector, edge.cursor
             edges += (
                 indices[edge.action_id],
@@ -164,7 +173,9 @@ class FrameCodec:
         held = sorted(map(indices.__getitem__, frame.held_ids))
         return [held, edges, values, deltas, _pack_pointer(pointer), pack_axes(axes)]
 
-    def _unpack_body(self, body: Any, is_on_screen: bool, device_number: int) -> Frame:
+    def _unpack_body(
+        self, body: Any, is_on_screen: bool, device_number: int, markers: Markers
+    ) -> Frame:
         held, packed_edges, values, deltas, pointer_numbers, packed_axes = body
         action_ids = self._action_ids
         axes = unpack_axes(packed_axes)
@@ -190,6 +201,7 @@ class FrameCodec:
             pointer,
             axes,
             DEVICES[device_number],
+            markers,
         )
 
 

@@ -10,9 +10,17 @@ from ecs_input.controls.action_edge import FIRST_ORDER, LAST_ORDER, PRESS, Actio
 from ecs_input.controls.actions import ActionId
 from ecs_input.controls.gamepad import ActiveDevice
 from ecs_input.controls.vec2 import Vec2, create_tuple
-from ecs_input.serialization.packed_frame import AXES_LAYOUT, BUTTON_SETS, DEVICES, EDGE_KINDS
+from ecs_input.serialization.packed_frame import (
+    AXES_LAYOUT,
+    BUTTON_SETS,
+    DEVICES,
+    EDGE_KINDS,
+    STALL_SECTION,
+    extract_markers,
+)
 from ecs_input.state.accumulator import Values
 from ecs_input.state.frame import Frame
+from ecs_input.state.markers import STALL_MARKER, Markers
 from ecs_input.state.raw_state import NO_POINTER, GamepadAxes, PointerState
 
 type IdLookup = Callable[[Any], ActionId]
@@ -58,18 +66,20 @@ def raise_newer_format_error() -> NoReturn:
     raise DecodeError("this data needs a newer version of ecs_input; upgrade this one")
 
 
-def validate_sections(sections: Any) -> None:
-    """Check a frame's map of further sections. An odd key is one that a reader cannot skip."""
+def unpack_sections(sections: Any) -> Markers:
+    """Read a frame's map of further sections. An odd key is one that a reader cannot skip."""
     require_condition(type(sections) is dict, "the sections are not a map")
     if any(key & 1 for key in sections):
         raise_newer_format_error()
+    return (STALL_MARKER,) if STALL_SECTION in sections else ()
 
 
 def unpack_recorded_frame(packed: Any, get_id: IdLookup) -> Frame:
     """Return the frame that ``pack_frame`` packed. Call it inside ``report_corruption``."""
+    section_markers: Markers = ()
     if len(packed) == 8:
         *packed, sections = packed
-        validate_sections(sections)
+        section_markers = unpack_sections(sections)
     edges, held, values, deltas, pointer, axes, device = packed
     return create_frame(
         [
@@ -89,6 +99,7 @@ def unpack_recorded_frame(packed: Any, get_id: IdLookup) -> Frame:
         NO_POINTER if pointer is None else unpack_pointer(pointer),
         create_tuple(GamepadAxes, AXES_LAYOUT.unpack(axes)),
         DEVICES[device],
+        section_markers,
     )
 
 
@@ -100,6 +111,7 @@ def create_frame(
     pointer: PointerState,
     axes: GamepadAxes,
     device: ActiveDevice,
+    section_markers: Markers,
 ) -> Frame:
     """Return a frame, after validating ``values``, ``axes`` and the order of ``edges``."""
     numbers = list(axes)
@@ -120,7 +132,9 @@ def create_frame(
         if is_press != is_down.get(action_id, action_id in held_ids):
             raise ValueError("edges do not alternate, or contradict the held actions")
         is_down[action_id] = not is_press
-    return Frame(tuple(edges), held_ids, values, deltas, pointer, axes, device)
+    input_edges, markers = extract_markers(edges)
+    markers = section_markers + markers
+    return Frame(input_edges, held_ids, values, deltas, pointer, axes, device, markers)
 
 
 def unpack_vector(pair: Any) -> Vec2:

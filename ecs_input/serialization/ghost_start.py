@@ -10,7 +10,7 @@ from ecs_input.serialization.action_lookup import ActionLookup
 from ecs_input.serialization.frame_validation import SHAPE_ERRORS
 from ecs_input.serialization.packed_tick_state import TickStateUnpacker
 from ecs_input.serialization.start_state import PACKED_ANY
-from ecs_input.state.edges import get_previous_held, is_marker, reconcile_edges
+from ecs_input.state.edges import get_previous_held, reconcile_edges
 from ecs_input.state.frame import Frame, GhostStep
 from ecs_input.state.tick_state import TickSnapshot
 
@@ -49,7 +49,7 @@ class GhostTracker:
             names = packed_state.get("held_by_input", ())
             self._unpressed_ids = held_ids - set(map(self._action_lookup.__getitem__, names))
         previous_ids = held_ids - self._unpressed_ids
-        self._unpressed_ids -= {edge.action_id for edge in frame.edges if not is_marker(edge)}
+        self._unpressed_ids -= {edge.action_id for edge in frame.edges}
         current_ids = frame.held_ids - self._unpressed_ids
         edges = [edge for edge in frame.edges if edge.action_id not in self._unpressed_ids]
         cursor = frame.pointer.cursor

@@ -106,6 +106,6 @@ class TickStateUnpacker:
                 for kind in kinds
             ]
             state.restore_snapshot(snapshot)
-            state.commit_input(edges, {}, {})
+            state.commit_input(edges, (), {}, {})
             if error := self._clock.error:
                 raise ValueError(f"a gesture cannot use its state: {error}") from error

@@ -3,12 +3,18 @@
 from collections.abc import Container, Iterable, Mapping
 from typing import Final, Protocol
 
-from ecs_input.controls.action_edge import CANCEL, PRESS, RELEASE, ActionEdge, EdgeKind
+from ecs_input.controls.action_edge import CANCEL, EdgeKind
 from ecs_input.controls.actions import ActionId
 from ecs_input.controls.gamepad import ActiveDevice
 from ecs_input.controls.vec2 import ZERO, Vec2, clamp, create_tuple
 from ecs_input.mapping.frozen_map import Opposites
-from ecs_input.state.edges import MAX_EDGE_COUNT, TURN_OFFSET, Holders, trim_edges, update_holders
+from ecs_input.state.edges import (
+    EdgeBuffer,
+    EdgeCounter,
+    Holders,
+    update_holders,
+)
+from ecs_input.state.markers import MarkerKind
 
 type Pair = tuple[float, float]
 type Values = dict[ActionId, Vec2]
@@ -70,24 +76,12 @@ class RateTarget:
         return False
 
 
-class EdgeCounter:
-    """Numbers the edges of one tick, so that those of several slots can be put in order."""
-
-    __slots__ = ("count",)
-
-    def __init__(self) -> None:
-        self.count = 0
-
-
-class ActionAccumulator:
-    """The input of one slot or entity since the last tick."""
+class ActionAccumulator(EdgeBuffer):
+    """The input of one slot's devices since the last tick."""
 
     __slots__ = (
         "contributions",
-        "cursor",
         "deltas",
-        "edge_counter",
-        "edges",
         "holders",
         "opposites",
         "traced_ids",
@@ -95,8 +89,8 @@ class ActionAccumulator:
         "velocities",
     )
 
-    def __init__(self, edge_counter: EdgeCounter) -> None:
-        self.edge_counter = edge_counter
+    def __init__(self, edge_counter: EdgeCounter, cursor: Vec2) -> None:
+        super().__init__(edge_counter, cursor)
         self.contributions: dict[ActionId, dict[ValueContributor, Pair]] = {}
         self.opposites: Mapping[ActionId, Opposites] | None = None
         #: The clamped sum of each action's contributions.
@@ -108,9 +102,6 @@ class ActionAccumulator:
         #: The actions for which a gesture needs each change of direction.
         self.traced_ids: Container[ActionId] = ()
         self.holders: Holders = {}
-        self.edges: list[ActionEdge] = []
-        #: The cursor that new edges record.
-        self.cursor = ZERO
 
     def set_contribution(self, contributor: ValueContributor, vector: Pair | None) -> None:
         """Set what ``contributor`` adds to its action; None is nothing."""
@@ -147,19 +138,10 @@ class ActionAccumulator:
             contributor.target.set_pressed(contributor, kind, device)
         elif update_holders(self.holders, action_id, contributor, kind):
             self.add_edge(action_id, kind, self.values.get(action_id, ZERO), device)
-        elif action_id in self.traced_ids and contributor.is_digital and action_id in self.holders:
-            for marker_kind in (RELEASE, PRESS) if kind is not CANCEL else ():
-                vector = self.values.get(action_id, ZERO) + TURN_OFFSET
-                self.add_edge(action_id, marker_kind, vector, device)
-
-    def add_edge(
-        self, action_id: ActionId, kind: EdgeKind, vector: Vec2, device: ActiveDevice
-    ) -> None:
-        counter = self.edge_counter
-        counter.count = order = counter.count + 1
-        self.edges.append(ActionEdge(order, action_id, kind, vector, device, self.cursor))
-        if order > MAX_EDGE_COUNT and len(self.edges) % MAX_EDGE_COUNT == 0:
-            self.edges = trim_edges(self.edges)
+        elif action_id in self.traced_ids and contributor.is_digital and kind is not CANCEL:
+            vector = self.values.get(action_id, ZERO)
+            if action_id in self.holders:
+                self.add_marker(action_id, MarkerKind.DIRECTION_CHANGE, vector, device)
 
     def is_holder(self, contributor: ValueContributor) -> bool:
         if contributor.target is not None:
@@ -171,11 +153,6 @@ class ActionAccumulator:
             self.opposites = opposites or None
             for contributions in filter(None, self.contributions.values()):
                 self.set_contribution(*next(iter(contributions.items())))  # sums them again
-
-    def take_edges(self) -> list[ActionEdge]:
-        """Return the edges so far, and start a new list."""
-        edges, self.edges = self.edges, []
-        return trim_edges(edges) if len(edges) > MAX_EDGE_COUNT else edges
 
     def _apply_opposites(self, contributor: ValueContributor) -> Iterable[Pair]:
         rule = (self.opposites or {}).get(contributor.action_id)

@@ -4,33 +4,21 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Final
 
+from attrs import define
+
 from ecs_input.controls.action_edge import CANCEL, FIRST_ORDER, PRESS, ActionEdge, EdgeKind
 from ecs_input.controls.actions import ActionId
 from ecs_input.controls.gamepad import ActiveDevice
 from ecs_input.controls.vec2 import ZERO, Vec2
+from ecs_input.state.markers import Marker, MarkerKind, Markers, count_ties
 
 type Holders = dict[ActionId, tuple[object, ...]]
 """What holds each action down. An action is down while it has any holder."""
 
-#: The most edges that a slot keeps while no tick runs.
+#: The most edges and markers that a slot keeps while no tick runs.
 MAX_EDGE_COUNT: Final = 4096
-#: The vector of a pair of edges that ends a latching gesture and is otherwise invisible. Being
-#: edges, they reach frames and recordings; no other input edge has a vector beyond ±1.
-LATCH_RESET_VECTOR: Final = Vec2(-2.0, -2.0)
-#: Likewise, a release and a press with this added to their vector stand for a change of a held
-#: action's vector, which a later one in the same tick would otherwise hide from gestures.
-TURN_OFFSET: Final = Vec2(4.0, 0.0)
-
+MAX_MARKER_COUNT: Final = 1024
 get_order: Final = attrgetter("order")
-
-
-def is_turn(edge: ActionEdge) -> bool:
-    return edge.vector.x > 2.0
-
-
-def is_marker(edge: ActionEdge) -> bool:
-    """Return whether the input edge ``edge`` is only for gestures."""
-    return is_turn(edge) or edge.vector == LATCH_RESET_VECTOR
 
 
 def update_holders(holders: Holders, action_id: ActionId, holder: object, kind: EdgeKind) -> bool:
@@ -55,26 +43,6 @@ def update_holders(holders: Holders, action_id: ActionId, holder: object, kind: 
     return False
 
 
-def merge_edges(
-    holders: Holders,
-    edges_by_holder: Iterable[tuple[object, Sequence[ActionEdge]]],
-    has_markers: bool,
-) -> list[ActionEdge]:
-    """Return the edges of several holders combined, in the order that they happened."""
-    entries = [(edge, holder) for holder, edges in edges_by_holder for edge in edges]
-    if len(entries) > 1:
-        entries.sort(key=lambda entry: get_order(entry[0]))
-    return [
-        edge
-        for edge, holder in entries
-        if (
-            edge.action_id in holders
-            if has_markers and is_turn(edge)
-            else update_holders(holders, edge.action_id, holder, edge.kind)
-        )
-    ]
-
-
 def get_previous_held(
     edges: Sequence[ActionEdge], held: Iterable[ActionId]
 ) -> dict[ActionId, None]:
@@ -86,23 +54,6 @@ def get_previous_held(
         else:
             previous_held[edge.action_id] = None
     return previous_held
-
-
-def select_alternating_edges(
-    edges: Sequence[ActionEdge], held: Collection[ActionId]
-) -> list[ActionEdge]:
-    """Return ``edges`` without those that cannot lead to ``held`` by alternating."""
-    is_down: dict[ActionId, bool] = {}
-    kept_edges: list[ActionEdge] = []
-    for edge in reversed(edges):
-        is_press = edge.kind is PRESS
-        is_down_after = is_down.get(edge.action_id, edge.action_id in held)
-        if is_turn(edge):
-            kept_edges += [edge] * is_down_after
-        elif is_press == is_down_after:
-            is_down[edge.action_id] = not is_press
-            kept_edges.append(edge)
-    return kept_edges[::-1]
 
 
 def create_cancel_edges(
@@ -141,7 +92,7 @@ def reconcile_edges(
     for edge in edges:
         if edge.action_id not in unpressed_ids:
             kept_edges.append(edge)
-        elif not is_marker(edge):
+        else:
             unpressed_ids.remove(edge.action_id)
     for action_id in sorted(unpressed_ids, key=repr):
         vector = values.get(action_id, ZERO)
@@ -151,8 +102,6 @@ def reconcile_edges(
 
 def trim_edges(edges: list[ActionEdge]) -> list[ActionEdge]:
     """Return the newest ``MAX_EDGE_COUNT`` edges. They are dropped in pairs, so still alternate."""
-    if len(edges) > MAX_EDGE_COUNT:
-        edges = [edge for edge in edges if not is_turn(edge)]
     excess_count = len(edges) - MAX_EDGE_COUNT
     dropped_indices: set[int] = set()
     unpaired_indices: dict[ActionId, int] = {}
@@ -164,3 +113,47 @@ def trim_edges(edges: list[ActionEdge]) -> list[ActionEdge]:
         else:
             unpaired_indices[edge.action_id] = index
     return [edge for index, edge in enumerate(edges) if index not in dropped_indices]
+
+
+@define(eq=False, weakref_slot=False)
+class EdgeCounter:
+    """Numbers the edges of one tick, so that those of several slots can be put in order."""
+
+    count: int = 0
+    step: int = 1
+
+
+class EdgeBuffer:
+    """The edges and markers of one source since the last tick."""
+
+    __slots__ = ("cursor", "edge_counter", "edges", "markers")
+
+    def __init__(self, edge_counter: EdgeCounter, cursor: Vec2) -> None:
+        self.edge_counter = edge_counter
+        #: The cursor that new edges record.
+        self.cursor = cursor
+        self.edges: list[ActionEdge] = []
+        self.markers: Markers = ()
+
+    def add_edge(
+        self, action_id: ActionId, kind: EdgeKind, vector: Vec2, device: ActiveDevice
+    ) -> None:
+        counter = self.edge_counter
+        counter.count = order = counter.count + counter.step
+        self.edges.append(ActionEdge(order, action_id, kind, vector, device, self.cursor))
+        if len(self.edges) > 2 * MAX_EDGE_COUNT:
+            self.edges = trim_edges(self.edges)
+
+    def add_marker(
+        self, action_id: ActionId, kind: MarkerKind, vector: Vec2, device: ActiveDevice
+    ) -> None:
+        counter = self.edge_counter
+        counter.count = order = counter.count + counter.step
+        tie_count = count_ties(self.edges, order)
+        marker = Marker(order, tie_count, action_id, kind, vector, device, self.cursor)
+        self.markers = (*self.markers[1 - MAX_MARKER_COUNT :], marker)
+
+    def take_edges(self) -> tuple[list[ActionEdge], Markers]:
+        """Return the edges and markers so far, and start again."""
+        edges, markers, self.edges, self.markers = self.edges, self.markers, [], ()
+        return trim_edges(edges) if len(edges) > MAX_EDGE_COUNT else edges, markers

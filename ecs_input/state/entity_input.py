@@ -1,35 +1,35 @@
 """The input of an entity that reads differently from its owner."""
 
 from collections.abc import Container, Sequence
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
-from ecs_input.controls.action_edge import CANCEL, FIRST_ORDER, LAST_ORDER, PRESS, ActionEdge
+from attrs import evolve
+
+from ecs_input.controls.action_edge import CANCEL, LAST_ORDER, PRESS, ActionEdge
 from ecs_input.controls.actions import ActionId
 from ecs_input.controls.gamepad import NO_DEVICE
-from ecs_input.state.accumulator import NO_VALUES, ActionAccumulator, EdgeCounter, sum_values
+from ecs_input.state.accumulator import NO_VALUES, Values, sum_values
 from ecs_input.state.edges import (
     Holders,
     create_cancel_edges,
     get_previous_held,
-    merge_edges,
     reconcile_edges,
     update_holders,
 )
 from ecs_input.state.frame import Frame, PriorState
 from ecs_input.state.frame_queue import FramePosition, PendingFrame, make_replaceable
-from ecs_input.state.raw_state import NO_AXES, NO_POINTER
+from ecs_input.state.markers import Markers
+from ecs_input.state.merging import CODE_HOLDER, InputPart, merge_input
+from ecs_input.state.raw_state import NO_AXES, NO_POINTER, ORIGIN
 from ecs_input.state.tick_state import TickState
-from ecs_input.state.writer import InjectedInput, InjectedSnapshot
-
-#: The holder that stands for code, beside the owner's slot numbers.
-_CODE_HOLDER: Final = "code"
+from ecs_input.state.writer import ENTITY_COUNTER, CodeInput
 
 
 class MergerSnapshot(NamedTuple):
     """What an ``EntityInputMerger`` has beyond its tick state."""
 
     holders: Holders
-    injected: InjectedSnapshot
+    code_input: CodeInput
     pending_frame: PendingFrame | None
     frame_position: FramePosition | None
     pending_cancels: list[ActionEdge]
@@ -40,18 +40,18 @@ class MergerSnapshot(NamedTuple):
         self, holders: Holders, held_ids: Container[ActionId]
     ) -> MergerSnapshot:
         """Return the snapshot for a state with ``held_ids``, of which slots have ``holders``."""
-        down_ids = [each.action_id for each in self.injected.actions if each.is_down]
-        continued_ids = [each for each in down_ids if each in held_ids and each not in holders]
+        code_ids = self.code_input.held_ids
+        continued_ids = [each for each in code_ids if each in held_ids and each not in holders]
         holders = holders.copy()
-        for action_id in (*get_previous_held(self.injected.edges, down_ids), *continued_ids):
-            update_holders(holders, action_id, _CODE_HOLDER, PRESS)
+        for action_id in (*get_previous_held(self.code_input.edges, code_ids), *continued_ids):
+            update_holders(holders, action_id, CODE_HOLDER, PRESS)
         return self._replace(holders=holders, pending_cancels=[], needs_reconciliation=True)
 
     def get_slot_holders(self) -> Holders:
         return {
             action_id: slots
             for action_id, holders in self.holders.items()
-            if (slots := tuple(holder for holder in holders if holder != _CODE_HOLDER))
+            if (slots := tuple(holder for holder in holders if holder != CODE_HOLDER))
         }
 
 
@@ -62,8 +62,8 @@ class EntityInputMerger:
         "_holders",
         "_needs_reconciliation",
         "_pending_cancels",
+        "code_input",
         "frame_position",
-        "injected_input",
         "is_driven",
         "pending_frame",
         "state",
@@ -72,7 +72,7 @@ class EntityInputMerger:
     def __init__(self, state: TickState, owner_states: Sequence[TickState] = ()) -> None:
         """Continue from ``state``, which holds whatever ``owner_states`` hold."""
         self.state = state
-        self.injected_input = _create_injected_input()
+        self.code_input = CodeInput(ENTITY_COUNTER)
         #: Which of the owner's slots, and whether code, holds each action.
         self._holders: Holders = {}
         for owner_state in owner_states:
@@ -91,18 +91,16 @@ class EntityInputMerger:
         self._pending_cancels += self.state.clear_held()
         self._holders, self._needs_reconciliation = {}, True
         # Input from code lasts until it is changed, so what it holds is pressed again.
-        injected = self.injected_input.accumulator
-        edges = [edge for edge in injected.edges if edge.kind is not CANCEL]
-        held_ids = get_previous_held(edges, injected.holders)
-        presses = reconcile_edges((), (), held_ids, injected.values, NO_DEVICE, injected.cursor)
-        injected.edges = [*presses, *edges]
+        code = self.code_input
+        edges = [edge for edge in code.edges if edge.kind is not CANCEL]
+        held_ids = get_previous_held(edges, code.held_ids)
+        code.edges = [*reconcile_edges((), (), held_ids, code.values, NO_DEVICE, ORIGIN), *edges]
 
-    def clear_injected_input(self) -> None:
+    def clear_code_input(self) -> None:
         """Drop all input from code, including what no tick has read."""
-        old = self.injected_input.accumulator
-        self.injected_input = _create_injected_input()
-        held_ids = get_previous_held(old.edges, old.holders)
-        self.injected_input.accumulator.edges = create_cancel_edges(held_ids, NO_DEVICE, old.cursor)
+        held_ids = get_previous_held(self.code_input.edges, self.code_input.held_ids)
+        self.code_input = CodeInput(ENTITY_COUNTER)
+        self.code_input.edges = create_cancel_edges(held_ids, NO_DEVICE, ORIGIN)
         self.pending_frame = self.frame_position = None
         self.is_driven = False
 
@@ -111,20 +109,20 @@ class EntityInputMerger:
 
         ``owner_states`` are the slots that the entity follows, and ``owner_view`` is their sum.
         """
-        state, injected = self.state, self.injected_input.accumulator
-        edges: Sequence[ActionEdge] = ()
-        if injected.edges or owner_states:
-            edges = self._merge_edges(owner_states, owner_view)
-            if owner_view is not None and self.injected_input.is_mirrored is None:
-                state.is_mirrored = owner_view.is_mirrored
+        state, code = self.state, self.code_input
+        edges: Sequence[ActionEdge]
+        markers: Markers
+        if owner_view is not None:
+            edges, markers, values = self._merge_owner(owner_states, owner_view)
+        elif code.edges or code.markers:
+            edges, markers, values = merge_input(self._holders, (code.take_part(),))
+        else:
+            edges, markers, values = (), (), code.values.copy()
         if (self.pending_frame or self.frame_position) and self._commit_frame():
             is_transient = True
         else:
-            values, deltas = injected.values.copy(), NO_VALUES
+            deltas = NO_VALUES
             if owner_view is not None:
-                values = sum_values(
-                    [values, *(s.input_values for s in owner_states)], is_clamped=True
-                )
                 deltas = sum_values([each.input_deltas for each in owner_states], is_clamped=False)
                 state.pointer, state.axes = owner_view.pointer, owner_view.axes
                 state.device = owner_view.device
@@ -133,7 +131,7 @@ class EntityInputMerger:
                 if owner_view is None:
                     state.pointer, state.axes, state.device = NO_POINTER, NO_AXES, NO_DEVICE
                 edges = state.reconcile_input(edges, self._holders, values)
-            is_transient = state.commit_input(edges, values, deltas)
+            is_transient = state.commit_input(edges, markers, values, deltas)
         if self._pending_cancels:
             state.prepend_edges(self._pending_cancels)
             self._pending_cancels, is_transient = [], True
@@ -158,7 +156,7 @@ class EntityInputMerger:
     def create_snapshot(self) -> MergerSnapshot:
         return MergerSnapshot(
             self._holders.copy(),
-            self.injected_input.create_snapshot(),
+            self.code_input.copy(),
             self.pending_frame,
             self.frame_position,
             self._pending_cancels.copy(),
@@ -167,7 +165,7 @@ class EntityInputMerger:
         )
 
     def restore_snapshot(self, snapshot: MergerSnapshot) -> None:
-        self.injected_input.restore_snapshot(snapshot.injected)
+        self.code_input = snapshot.code_input.copy()
         self._holders, self.frame_position = snapshot.holders.copy(), snapshot.frame_position
         self.pending_frame = make_replaceable(snapshot.pending_frame)
         self._pending_cancels = snapshot.pending_cancels.copy()
@@ -202,27 +200,16 @@ class EntityInputMerger:
         state.commit_frame(frame)
         state.edges = [*edges, *state.edges]
 
-    def _merge_edges(
-        self, owner_states: Sequence[TickState], owner_view: TickState | None
-    ) -> list[ActionEdge]:
-        cursor, edges = (owner_view.pointer if owner_view else NO_POINTER).cursor, []
-        for edge in self.injected_input.accumulator.take_edges():
-            if update_holders(self._holders, edge.action_id, _CODE_HOLDER, edge.kind):
-                edges.append(
-                    ActionEdge(
-                        FIRST_ORDER, edge.action_id, edge.kind, edge.vector, edge.device, cursor
-                    )
-                )
-        if owner_states:
-            edges += self._merge_owner_edges(owner_states)
-        return edges
-
-    def _merge_owner_edges(self, owner_states: Sequence[TickState]) -> list[ActionEdge]:
-        edges = merge_edges(
-            self._holders,
-            [(each.slot, each.input_edges) for each in owner_states],
-            has_markers=True,
-        )
+    def _merge_owner(
+        self, owner_states: Sequence[TickState], owner_view: TickState
+    ) -> tuple[list[ActionEdge], Markers, Values]:
+        code, cursor = self.code_input, owner_view.pointer.cursor
+        if code.is_mirrored is None:
+            self.state.is_mirrored = owner_view.is_mirrored
+        if code.edges:
+            code.edges = [evolve(edge, cursor=cursor) for edge in code.edges]
+        parts = [InputPart(s.slot, s.input_edges, s.markers, s.input_values) for s in owner_states]
+        edges, markers, values = merge_input(self._holders, (code.take_part(), *parts))
         # After a restore, a slot can stop holding an action with no edge.
         stale_ids = [
             action_id
@@ -235,8 +222,4 @@ class EntityInputMerger:
         if stale_ids:
             state = self.state
             edges += create_cancel_edges(stale_ids, state.device, state.pointer.cursor, LAST_ORDER)
-        return edges
-
-
-def _create_injected_input() -> InjectedInput:
-    return InjectedInput(ActionAccumulator(EdgeCounter()))
+        return edges, markers, values

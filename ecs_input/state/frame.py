@@ -9,6 +9,7 @@ from ecs_input.controls.action_edge import ActionEdge
 from ecs_input.controls.actions import Action, ActionId, expand_actions
 from ecs_input.controls.gamepad import NO_DEVICE, ActiveDevice
 from ecs_input.state.accumulator import Values
+from ecs_input.state.markers import STALL_MARKER, Markers
 from ecs_input.state.raw_state import NO_AXES, NO_POINTER, GamepadAxes, PointerState
 
 
@@ -43,6 +44,7 @@ class Frame:
         pointer: The mouse.
         axes: The pads.
         device: The active device.
+        markers: What only gestures receive.
         ghost_step: What a ghost reads in its place, if that differs.
     """
 
@@ -53,6 +55,7 @@ class Frame:
     pointer: PointerState = NO_POINTER
     axes: GamepadAxes = NO_AXES
     device: ActiveDevice = NO_DEVICE
+    markers: Markers = ()
     ghost_step: GhostStep | None = field(default=None, eq=False)
 
     def only(self, *actions: Action | type[Enum]) -> Frame:
@@ -68,6 +71,7 @@ class Frame:
             held_ids=self.held_ids & kept_ids,
             values={each: vector for each, vector in self.values.items() if each in kept_ids},
             deltas={each: vector for each, vector in self.deltas.items() if each in kept_ids},
+            markers=tuple(m for m in self.markers if m.action_id in kept_ids or m == STALL_MARKER),
             ghost_step=None,
         )
 

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from ecs_input.controls.action_edge import FIRST_ORDER, LAST_ORDER
 from ecs_input.state.accumulator import sum_values
-from ecs_input.state.edges import reconcile_edges, trim_edges
+from ecs_input.state.edges import MAX_MARKER_COUNT, reconcile_edges, trim_edges
 from ecs_input.state.frame import Frame
 
 _MAX_PICKLED_FRAMES: Final = 250_000
@@ -77,11 +77,14 @@ def _combine_frames(first: Frame, second: Frame) -> Frame:
     edges = reconcile_edges(
         second.edges, first.held_ids, second.held_ids, second.values, second.device, new.cursor
     )
-    offset = first.edges[-1].order - FIRST_ORDER if first.edges else 0
+    orders = [edge.order for edge in first.edges] + [marker.order for marker in first.markers]
+    offset = max(orders) - FIRST_ORDER + 1 if orders else 0
     later_edges = (evolve(edge, order=min(edge.order + offset, LAST_ORDER)) for edge in edges)
+    later_markers = (evolve(m, order=min(m.order + offset, LAST_ORDER)) for m in second.markers)
     return evolve(
         second,
         edges=tuple(trim_edges([*first.edges, *later_edges])),
+        markers=(*first.markers, *later_markers)[-MAX_MARKER_COUNT:],
         deltas=sum_values((first.deltas, second.deltas), is_clamped=False),
         pointer=new._replace(
             cursor_delta=old.cursor_delta + new.cursor_delta,

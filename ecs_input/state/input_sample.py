@@ -1,17 +1,17 @@
 """The input that has arrived since the last tick."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from ecs_input.controls.action_edge import ActionEdge
 from ecs_input.controls.duration import convert_to_nanoseconds
-from ecs_input.controls.gamepad import NO_DEVICE
 from ecs_input.controls.slots import validate_slot
 from ecs_input.controls.validation import validate_type
-from ecs_input.state.accumulator import ActionAccumulator, EdgeCounter
 from ecs_input.state.clock import Clock
-from ecs_input.state.edges import get_order
+from ecs_input.state.edges import EdgeBuffer, EdgeCounter, get_order
 from ecs_input.state.frame import Frame
+from ecs_input.state.markers import Marker
 from ecs_input.state.slot_sample import SlotSample, SlotSnapshot
 from ecs_input.state.tick_state import TickState
 from ecs_input.state.writer import ActionWriter
@@ -92,33 +92,27 @@ class InputSample:
         self._clock.next_dt = convert_to_nanoseconds("seconds", seconds, is_positive=True)
 
     @contextmanager
-    def set_devices_aside(self) -> Iterator[None]:
+    def suspend_device_input(self) -> Iterator[None]:
         """Keep the devices' input for the next live tick, and let code's input change meanwhile."""
         if self.code_counter is not self.edge_counter:
             yield
             return
-        self.code_counter = counter = EdgeCounter()
-        counter.count = self._count_code_edges()
-        for sample in self.slot_samples:
-            sample.move_injected_input(ActionAccumulator(counter))
+        self._set_code_counter(counter := EdgeCounter(self._count_code_edges()))
         try:
             yield
         finally:
-            self.code_counter = self.edge_counter
-            for sample in self.slot_samples:
-                sample.move_injected_input(sample)
+            self._set_code_counter(self.edge_counter)
             # What code wrote for the next tick comes first, as it does when nothing is run again.
-            edges = [e for each in self.slot_samples for e in each.edges if e.device != NO_DEVICE]
-            for edge in sorted(edges, key=get_order):
-                counter.count = edge.order = counter.count + 1
+            for item in sorted(_list_edges_and_markers(self.slot_samples), key=get_order):
+                counter.count = item.order = counter.count + 1
             self.edge_counter.count = counter.count
 
     def create_snapshot(self) -> SampleSnapshot:
         """Return the input from code. Only ``InputState`` calls this."""
         slots = [sample.create_snapshot() for sample in self.slot_samples]
-        is_aside = self.code_counter is not self.edge_counter
+        is_suspended = self.code_counter is not self.edge_counter
         return SampleSnapshot(
-            slots, self.code_counter.count if is_aside else self._count_code_edges()
+            slots, self.code_counter.count if is_suspended else self._count_code_edges()
         )
 
     def restore_snapshot(self, snapshot: SampleSnapshot) -> None:
@@ -127,13 +121,25 @@ class InputSample:
         Args:
             snapshot: A result of ``create_snapshot``.
         """
-        with self.set_devices_aside():
+        with self.suspend_device_input():
             self.code_counter.count = snapshot.edge_count
             for sample, saved in zip(self.slot_samples, snapshot.slots, strict=True):
                 sample.restore_snapshot(saved)
 
+    def _set_code_counter(self, counter: EdgeCounter) -> None:
+        self.code_counter = counter
+        for sample in self.slot_samples:
+            sample.code_input.edge_counter = counter
+
     def _count_code_edges(self) -> int:
         """Return the last order that code has used since the tick, counting its pushed events."""
-        edges = [edge for sample in self.slot_samples for edge in sample.edges]
-        orders = [edge.order for edge in edges if edge.device == NO_DEVICE]
-        return max([self.edge_counter.count - len(edges) + len(orders), *orders])
+        code_items = _list_edges_and_markers(sample.code_input for sample in self.slot_samples)
+        device_count = len(_list_edges_and_markers(self.slot_samples))
+        return max([self.edge_counter.count - device_count, *map(get_order, code_items)])
+
+
+def _list_edges_and_markers(buffers: Iterable[EdgeBuffer]) -> list[ActionEdge | Marker]:
+    items: list[ActionEdge | Marker] = []
+    for buffer in buffers:
+        items += *buffer.edges, *buffer.markers
+    return items

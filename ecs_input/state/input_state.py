@@ -68,7 +68,7 @@ class InputState(Reader):
         self.participants: list[SnapshotParticipant] = [sample]
         self._readers = list(map(Reader, slot_states))
         self._readers[0].taken_presses = self.taken_presses
-        #: The merged state costs time in each tick, so it is created on first use.
+        #: The merged state costs time in each tick, so a one-player game has none until it is read.
         self._merged_state: MergedTickState | None = None
         self._merged_reader = Reader(self.tick_state)
 
@@ -101,7 +101,7 @@ class InputState(Reader):
         return Snapshot(
             self.clock.create_snapshot(),
             [state.create_snapshot() for state in self.slot_states],
-            self._merged_state.create_snapshot() if self._merged_state else None,
+            merged.tick_state.create_snapshot() if (merged := self.find_merged_reader()) else None,
             self.copy_taken_presses(),
             [participant.create_snapshot() for participant in self.participants],
         )
@@ -121,7 +121,7 @@ class InputState(Reader):
         for state, saved in zip(self.slot_states, snapshot.slots, strict=True):
             state.restore_snapshot(saved)
         if snapshot.merged:
-            self.get_merged_state().restore_snapshot(snapshot.merged)
+            self._create_merged_state().restore_snapshot(snapshot.merged)
         elif self._merged_state:
             self._merged_state.rebuild_state()
         readers = (*self._readers, self._merged_reader)
@@ -136,14 +136,18 @@ class InputState(Reader):
         return [reader.taken_presses.copy() for reader in (*self._readers, self._merged_reader)]
 
     def find_merged_reader(self) -> Reader | None:
-        """Return the reader of ``ANY`` if the game has used it, without starting its cost."""
+        """Return the reader of ``ANY`` if that has any state, without starting its cost."""
+        if self._merged_state and not self._merged_state.is_read:
+            self._merged_state.derive_reads()
         return self._merged_reader if self._merged_state else None
 
     def get_merged_state(self) -> MergedTickState:
         """Return the library's state of all slots together."""
-        if self._merged_state is None:
-            self._merged_state = self._merged_reader.tick_state = MergedTickState(self.slot_states)
-        return self._merged_state
+        merged_state = self._create_merged_state()
+        if not merged_state.is_read:
+            merged_state.is_read = True
+            merged_state.derive_reads()
+        return merged_state
 
     def advance_tick(self) -> None:
         """Make the next tick from the sample. Only ``TickAccumulator`` calls this."""
@@ -164,3 +168,12 @@ class InputState(Reader):
             return
         if self._merged_state is not None:
             self._merged_state.advance_tick(self.changed_states)
+            return
+        for state in self.changed_states:
+            if state.slot and state.edges:
+                self._create_merged_state()
+
+    def _create_merged_state(self) -> MergedTickState:
+        if self._merged_state is None:
+            self._merged_state = self._merged_reader.tick_state = MergedTickState(self.slot_states)
+        return self._merged_state

@@ -5,10 +5,11 @@ from math import hypot
 
 from ecs_input.controls.action_edge import PRESS
 from ecs_input.controls.gamepad import KEYBOARD_AND_MOUSE, NO_DEVICE, TOUCH_DEVICE, ActiveDevice
-from ecs_input.controls.vec2 import ZERO, Vec2
-from ecs_input.state.accumulator import Values, sum_values
+from ecs_input.controls.vec2 import ZERO, Vec2, create_tuple
+from ecs_input.state.accumulator import NO_VALUES, Values, sum_values
 from ecs_input.state.clock import EARLIEST_TIME
-from ecs_input.state.edges import Holders, get_order, get_previous_held, merge_edges, update_holders
+from ecs_input.state.edges import get_order
+from ecs_input.state.merging import InputPart, list_previous_holders, merge_edges, merge_values
 from ecs_input.state.raw_state import (
     DELIBERATE_MOUSE_TRAVEL,
     DELIBERATE_TRAVEL,
@@ -18,36 +19,64 @@ from ecs_input.state.raw_state import (
     PointerState,
     merge_axes,
 )
-from ecs_input.state.tick_state import TickSnapshot, TickState, Times
+from ecs_input.state.tick_state import TickSnapshot, TickState
 
 
 class MergedTickState(TickState):
-    """Derived only from the slots' states, so that it is the same live and replayed."""
+    """Derived only from the slots' states, so that it is the same live and replayed.
 
-    __slots__ = ("_previous_axes", "_slot_states")
+    Its presses depend on earlier ticks, so they are tracked from when a second slot has an edge.
+    The rest costs more, and is derived only once the game has read it.
+    """
+
+    __slots__ = ("_holders", "_previous_axes", "_slot_states", "is_read")
 
     def __init__(self, slot_states: Sequence[TickState]) -> None:
         super().__init__(slot_states[0].clock, slot_states[0].graph)
         self.recognizer = None  # each slot has run its own gestures
         self._slot_states = slot_states
+        self.is_read = False
         self.rebuild_state()
 
     def rebuild_state(self) -> None:
         """Derive the state from the slots, with no knowledge of earlier ticks."""
-        self.press_times, self.buffered_presses, self.device = {}, {}, NO_DEVICE
-        for state in sorted(self._slot_states, key=_get_last_press_time):
+        states, now = self._slot_states, self.clock.now
+        self._holders = list_previous_holders((_get_part(s), s.press_times) for s in states)
+        self.press_times = {
+            action_id: min(
+                s.press_times.get(action_id, s.buffered_presses.get(action_id, now))
+                for s in states
+                if s.slot in slots
+            )
+            for action_id, slots in self._holders.items()
+        }
+        self.buffered_presses = {}
+        for state in states:
             for action_id, time in state.buffered_presses.items():
                 self.buffered_presses[action_id] = max(
                     time, self.buffered_presses.get(action_id, time)
                 )
-            self.device = self.device if state.device == NO_DEVICE else state.device
-        self._merge_slots((), ())
+        # A press in this tick that another slot's hold covers is not a press of all slots.
+        self.buffered_presses |= {
+            a: time for a, time in self.press_times.items() if self.buffered_presses.get(a) == now
+        }
+        self._merge_presses(states)
+        self.derive_reads()
+
+    def derive_reads(self) -> None:
+        """Derive all but the presses, with no knowledge of earlier ticks."""
+        states = sorted(self._slot_states, key=_get_last_press_time)
+        self.device = next((s.device for s in reversed(states) if s.device != NO_DEVICE), NO_DEVICE)
+        self._merge_reads((), ())
 
     def advance_tick(self, changed_states: Sequence[TickState]) -> None:
         """Make the next tick, after the slots in ``changed_states`` have made theirs."""
-        states_and_axes = zip(self._slot_states, self._previous_axes, strict=True)
-        used_devices = [state.device for state, axes in states_and_axes if _is_in_use(state, axes)]
-        self._merge_slots(changed_states, used_devices)
+        self._merge_presses(changed_states)
+        if self.is_read:
+            pairs = zip(self._slot_states, self._previous_axes, strict=True)
+            self._merge_reads(
+                changed_states, [s.device for s, axes in pairs if _is_in_use(s, axes)]
+            )
 
     def create_full_snapshot(self) -> TickSnapshot:
         """Add the slots' gestures. Of those for one action, the lowest slot's counts."""
@@ -61,30 +90,29 @@ class MergedTickState(TickState):
 
     def restore_snapshot(self, snapshot: TickSnapshot) -> None:
         super().restore_snapshot(snapshot)
+        held_parts = (
+            (InputPart(s.slot, (), (), NO_VALUES), s.press_times) for s in self._slot_states
+        )
+        self._holders = list_previous_holders(held_parts)
         self._previous_axes = [state.axes for state in self._slot_states]
 
-    def _merge_slots(
+    def _merge_presses(self, changed_states: Sequence[TickState]) -> None:
+        parts = [_get_part(state) for state in changed_states if state.edges]
+        if parts or self.edges:
+            self.input_edges = self.edges = merge_edges(self._holders, parts)
+            self._count_edges(self.edges, self.press_times)
+
+    def _merge_reads(
         self, changed_states: Sequence[TickState], used_devices: Sequence[ActiveDevice]
     ) -> None:
-        states, now = self._slot_states, self.clock.now
-        holders: Holders = {}
-        press_times: Times = {}
-        used_states = [state for state in states if state.press_times or state.edges]
-        for state in used_states:
-            for action_id in get_previous_held(state.edges, state.press_times):
-                update_holders(holders, action_id, state, PRESS)
-                press_time = state.press_times.get(action_id, now)
-                press_times[action_id] = min(press_time, press_times.get(action_id, now))
-        self.press_times = {a: self.press_times.get(a, time) for a, time in press_times.items()}
+        states = self._slot_states
         self.device = self._select_device(changed_states, used_devices)
         self.pointer = self._select_pointer()
         self._previous_axes = [state.axes for state in states]
         self.axes = merge_axes([axes for axes in self._previous_axes if axes != NO_AXES])
-        self.commit_input(
-            merge_edges(holders, [(each, each.edges) for each in used_states], has_markers=False),
-            sum_values([state.clamped_values for state in states], is_clamped=True),
-            self._merge_unclamped_values(),
-        )
+        self.input_values = self.clamped_values = merge_values(map(_get_part, states))
+        self.input_deltas = self.unclamped_values = self._merge_unclamped_values()
+        self.values = sum_values((self.clamped_values, self.unclamped_values), is_clamped=False)
 
     def _merge_unclamped_values(self) -> Values:
         """Return the sum of the slots' motion, and the longest of each gesture's vectors."""
@@ -116,6 +144,10 @@ class MergedTickState(TickState):
             return used_devices[-1]
         devices = [state.device for state in self._slot_states if state.device != NO_DEVICE]
         return self.device if self.device in devices else next(iter(devices), NO_DEVICE)
+
+
+def _get_part(state: TickState) -> InputPart:
+    return create_tuple(InputPart, (state.slot, state.edges, (), state.clamped_values))
 
 
 def _get_last_press_time(state: TickState) -> int:

@@ -16,7 +16,8 @@ from ecs_input.gestures.graph import GestureGraph
 from ecs_input.gestures.state_values import validate_state
 from ecs_input.state.accumulator import NO_VALUES, Values, sum_values
 from ecs_input.state.clock import MAX_TICK_LENGTH, Clock
-from ecs_input.state.edges import TURN_OFFSET, Holders, is_marker, is_turn, update_holders
+from ecs_input.state.edges import Holders, update_holders
+from ecs_input.state.markers import STALL_MARKER, Marker, MarkerKind, Markers, interleave_markers
 
 
 class Holder(Enum):
@@ -65,22 +66,23 @@ class GestureRecognizer:
         return [action_id for action_id, holders in self.holders.items() if holder in holders]
 
     def recognize_tick(
-        self, input_edges: Sequence[ActionEdge], values: Values, device: ActiveDevice, cursor: Vec2
+        self,
+        input_edges: Sequence[ActionEdge],
+        markers: Markers,
+        values: Values,
+        device: ActiveDevice,
+        cursor: Vec2,
     ) -> list[ActionEdge]:
         """Return this tick's edges: each of ``input_edges``, followed by those derived from it."""
         self._edges: list[ActionEdge] = []
         self._values, self._cursor, self.vectors = values, cursor, NO_VALUES
-        if self.states and self._clock.is_long_tick:
-            self._record_stall(input_edges)
-        for edge in input_edges:
-            if not is_marker(edge):
-                self._add_edge(edge, _INPUT)
-            elif is_turn(edge):
-                if edge.kind is PRESS and edge.action_id in self.holders:
-                    for dependent_id in self.graph.turn_dependents.get(edge.action_id, ()):
-                        self._call_gesture(dependent_id, edge.vector - TURN_OFFSET, edge)
-            elif edge.kind is RELEASE and edge.action_id in self.graph.latching_ids:
-                self._apply_result(edge.action_id, GestureResult(None, (RELEASE,)), edge)
+        if self.states and (self._clock.is_long_tick or STALL_MARKER in markers):
+            self._record_stall(input_edges, markers)
+        for item in interleave_markers(input_edges, markers) if markers else input_edges:
+            if isinstance(item, Marker):
+                self._apply_marker(item)
+            else:
+                self._add_edge(item, _INPUT)
         if self.states or self.graph.vector_dependents:
             self._run_tick_handlers(ActionEdge(LAST_ORDER, 0, PRESS, ZERO, device, cursor))
         return self._edges
@@ -92,12 +94,22 @@ class GestureRecognizer:
             return values
         return sum_values((values, dict.fromkeys(held_ids, UNIT)), is_clamped=True)
 
-    def _record_stall(self, input_edges: Sequence[ActionEdge]) -> None:
-        """Exclude a long tick from deadlines, if it hit the cap or brought a source's edge."""
-        dt, edge_ids = self._clock.dt, {edge.action_id for edge in input_edges}
+    def _record_stall(self, input_edges: Sequence[ActionEdge], markers: Markers) -> None:
+        """Exclude a stall from deadlines, or a long tick that brought a source's input."""
+        dt = self._clock.dt
+        is_stall = dt == MAX_TICK_LENGTH or STALL_MARKER in markers
+        input_ids = {edge.action_id for edge in input_edges} | {m.action_id for m in markers}
         for action_id, state in self.states.items():
-            if dt == MAX_TICK_LENGTH or not edge_ids.isdisjoint(self.graph.source_ids[action_id]):
+            if is_stall or not input_ids.isdisjoint(self.graph.source_ids[action_id]):
                 self.states[action_id] = state._replace(stalled_time=state.stalled_time + dt)
+
+    def _apply_marker(self, marker: Marker) -> None:
+        action_id = marker.action_id
+        if marker.kind is MarkerKind.DIRECTION_CHANGE and action_id in self.holders:
+            for dependent_id in self.graph.turn_dependents.get(action_id, ()):
+                self._call_gesture(dependent_id, marker.vector, marker)
+        elif marker.kind is MarkerKind.LATCH_RESET and action_id in self.graph.latching_ids:
+            self._apply_result(action_id, GestureResult(None, (RELEASE,)), marker)
 
     def _run_tick_handlers(self, cause: ActionEdge) -> None:
         """Call ``handle_tick`` in dependency order, also on gestures that an earlier one starts."""
@@ -125,7 +137,7 @@ class GestureRecognizer:
                 self._call_gesture(dependent_id, edge, edge)
 
     def _call_gesture(
-        self, action_id: ActionId, event: ActionEdge | Vec2 | None, cause: ActionEdge
+        self, action_id: ActionId, event: ActionEdge | Vec2 | None, cause: ActionEdge | Marker
     ) -> None:
         """Call the handler for an edge, for the vector of a turn, or with None for the tick."""
         gesture, clock = self.graph.gestures[action_id], self._clock
@@ -157,7 +169,9 @@ class GestureRecognizer:
             result = GestureResult(None, (CANCEL,))
         self._apply_result(action_id, result, cause)
 
-    def _apply_result(self, action_id: ActionId, result: GestureResult, cause: ActionEdge) -> None:
+    def _apply_result(
+        self, action_id: ActionId, result: GestureResult, cause: ActionEdge | Marker
+    ) -> None:
         value, kinds, vector, target = result
         state = self.states.get(action_id)
         if value is None:

@@ -1,61 +1,58 @@
 """One slot's input since the last tick."""
 
 from bisect import insort
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from operator import attrgetter
 from typing import Final, NamedTuple
 
 from attrs import evolve
 
 from ecs_input.controls.action_edge import ActionEdge
+from ecs_input.controls.actions import ActionId
 from ecs_input.controls.duration import SECOND
 from ecs_input.controls.gamepad import NO_DEVICE
 from ecs_input.controls.vec2 import ZERO, Vec2
 from ecs_input.state.accumulator import (
     NO_VALUES,
     ActionAccumulator,
-    EdgeCounter,
     Values,
     add_vector,
 )
 from ecs_input.state.cursor_driver import CursorDriver
-from ecs_input.state.device_shares import (
-    NO_SHARES,
-    DeviceShares,
-    list_device_held_ids,
-    list_device_shares,
-    replace_injected_input,
-)
-from ecs_input.state.edges import MAX_EDGE_COUNT, is_marker, select_alternating_edges
+from ecs_input.state.edges import MAX_EDGE_COUNT, EdgeCounter, Holders
 from ecs_input.state.frame import Frame
 from ecs_input.state.frame_queue import PendingFrame, add_pending_frame, make_replaceable
+from ecs_input.state.markers import Markers
+from ecs_input.state.merging import DEVICE_HOLDER, InputPart, list_previous_holders, merge_input
 from ecs_input.state.raw_state import NO_POINTER, merge_axes
 from ecs_input.state.tick_state import TickState
-from ecs_input.state.writer import InjectedInput, InjectedSnapshot
+from ecs_input.state.writer import CodeInput
 
 _get_slot: Final = attrgetter("tick_state.slot")
+_NO_EDGES: Final = ((), ())
 
 
 class SlotSnapshot(NamedTuple):
     """What code has given a slot. The input from devices is never restored."""
 
-    injected: InjectedSnapshot = InjectedSnapshot()
-    pending_frame: PendingFrame | None = None
-    device_shares: DeviceShares = NO_SHARES
-    cursor_position: Vec2 | None = None
-    is_cursor_virtual: bool = False
+    code_input: CodeInput
+    pending_frame: PendingFrame | None
+    device_frame: Frame | None
+    cursor_position: Vec2 | None
+    is_cursor_virtual: bool
 
 
 class SlotSample(ActionAccumulator):
     """One slot's input since the last tick. Whoever changes it calls ``mark_dirty``."""
 
     __slots__ = (
-        "_device_shares",
+        "_device_frame",
         "_dirty_samples",
         "_followed_cursor",
-        "_injected_input",
+        "_has_code",
         "_is_cursor_virtual",
         "active_source",
+        "code_input",
         "cursor_driver",
         "device",
         "has_virtual_cursor",
@@ -70,10 +67,10 @@ class SlotSample(ActionAccumulator):
     def __init__(
         self, tick_state: TickState, edge_counter: EdgeCounter, dirty_samples: list[SlotSample]
     ) -> None:
-        super().__init__(edge_counter)
+        super().__init__(edge_counter, NO_POINTER.cursor)
         #: The slot's current tick, which each commit replaces.
         self.tick_state, self._dirty_samples = tick_state, dirty_samples
-        self._injected_input = InjectedInput(self)
+        self.code_input = CodeInput(edge_counter)
         self.traced_ids = tick_state.graph.turn_dependents if tick_state.graph else ()
         #: Whether the next tick can differ from the current one.
         self.is_dirty = False
@@ -81,7 +78,6 @@ class SlotSample(ActionAccumulator):
         self.device = NO_DEVICE
         self.active_source: object = None
         self.pointer = NO_POINTER
-        self.cursor = NO_POINTER.cursor
         #: The fields of ``GamepadAxes`` for each pad on the slot, which the pad keeps current.
         self.pad_axes: list[list[float]] = []
         #: The driver keeps its position while no entity declares a ``VirtualCursor``.
@@ -89,7 +85,9 @@ class SlotSample(ActionAccumulator):
         #: Whether the current tick's cursor is the driver's; and what ``cursor`` was then set to.
         self._is_cursor_virtual, self._followed_cursor = False, self.cursor
         self.pending_frame: PendingFrame | None = None
-        self._device_shares = NO_SHARES
+        #: Whether code has a part in the current tick or the next; and the current one without it.
+        self._has_code = False
+        self._device_frame: Frame | None = None
         #: Whether a frame or a restore has made the slot's state differ from the hardware's.
         self.needs_reconciliation = False
 
@@ -98,9 +96,12 @@ class SlotSample(ActionAccumulator):
             self.is_dirty = True
             insort(self._dirty_samples, self, key=_get_slot)
 
-    def begin_write(self) -> InjectedInput:
+    def begin_write(self) -> CodeInput:
         self.mark_dirty()
-        return self._injected_input
+        code_input, self._has_code = self.code_input, True
+        is_live = code_input.edge_counter is self.edge_counter
+        code_input.cursor = self.cursor if is_live else self.tick_state.pointer.cursor
+        return code_input
 
     def override_input(self, pending_frame: PendingFrame) -> None:
         self.pending_frame = pending_frame
@@ -109,13 +110,14 @@ class SlotSample(ActionAccumulator):
     def apply_frame(self, frame: Frame) -> None:
         self.override_input(add_pending_frame(self.pending_frame, frame))
         # In a resimulation, what code writes next comes after the frame, as it does after events.
-        if (accumulator := self._injected_input.accumulator) is not self and frame.edges:
-            counter = accumulator.edge_counter
-            counter.count = max(counter.count, min(frame.edges[-1].order, MAX_EDGE_COUNT))
+        if (counter := self.code_input.edge_counter) is not self.edge_counter:
+            orders = [edge.order for edge in frame.edges] + [each.order for each in frame.markers]
+            counter.count = max(counter.count, min(max(orders, default=0), MAX_EDGE_COUNT))
 
     def commit_live_input(self) -> None:
         """Make the slot's next tick, and consume the edges and motion so far."""
-        edges: Sequence[ActionEdge] = self.take_edges() if self.edges else ()
+        edges: Sequence[ActionEdge]
+        edges, markers = self.take_edges() if self.edges or self.markers else _NO_EDGES
         if self.velocities:
             self._add_velocities()
         deltas = NO_VALUES
@@ -124,13 +126,14 @@ class SlotSample(ActionAccumulator):
         if self.pending_frame is not None:
             self.commit_override()
             return
-        if self._injected_input or self._device_shares:
-            self._device_shares = list_device_shares(self._injected_input)
-        state, values = self.tick_state, self.values.copy()
+        state, held_ids, values = self.tick_state, self.holders, self.values.copy()
+        if self._has_code:
+            device_part = InputPart(DEVICE_HOLDER, edges, markers, values)
+            edges, markers, values, held_ids = self._merge_code(device_part, held_ids)
         state.device = self.device
         is_transient = False
         if self.has_virtual_cursor:
-            is_transient = self._move_cursor()
+            is_transient = self._move_cursor(values)
         else:
             state.pointer = self.pointer
         if self.has_virtual_cursor or self._is_cursor_virtual:
@@ -138,71 +141,86 @@ class SlotSample(ActionAccumulator):
         state.axes = merge_axes(self.pad_axes)
         if self.needs_reconciliation:
             self.needs_reconciliation = False
-            edges = state.reconcile_input(edges, self.holders, values)
-        if not state.commit_input(edges, values, deltas) and not is_transient:
+            edges = state.reconcile_input(edges, held_ids, values)
+        if not state.commit_input(edges, markers, values, deltas) and not is_transient:
             self.is_dirty = False
             self._dirty_samples.remove(self)
 
     def commit_override(self) -> None:
         """Make the slot's next tick from the applied frame, or else as its last one continues."""
-        state, injected, pending = self.tick_state, self._injected_input, self.pending_frame
-        shares = NO_SHARES
-        has_code = injected or injected.accumulator.edges or self._device_shares
-        if pending is None and (has_code or self.has_virtual_cursor or self._is_cursor_virtual):
-            frame, shares = replace_injected_input(state, injected, self._device_shares)
-            state.commit_frame(self._move_frame_cursor(frame))
-        elif pending is not None and pending.frame is not None:
-            state.commit_frame(pending.frame)
-            if self.has_virtual_cursor:
-                self.cursor_driver.follow_frame(state.pointer)
-        elif state.is_transient:
-            state.commit_frame(state.get_frame().steady())
-        self._device_shares = list_device_shares(injected, shares) if injected else NO_SHARES
-        if injected.accumulator is not self:
-            injected.accumulator.edges, injected.accumulator.cursor = [], state.pointer.cursor
+        state, pending = self.tick_state, self.pending_frame
+        if pending is None and (
+            self._has_code or self.has_virtual_cursor or self._is_cursor_virtual
+        ):
+            state.commit_frame(self._move_frame_cursor(self._create_frame_from_code()))
+        else:
+            if pending is not None and pending.frame is not None:
+                state.commit_frame(pending.frame)
+                if self.has_virtual_cursor:
+                    self.cursor_driver.follow_frame(state.pointer)
+            elif state.is_transient:
+                state.commit_frame(state.get_frame().steady())
+            if self._has_code:
+                self._subtract_code()
         self._follow_cursor(self.has_virtual_cursor)
         self.pending_frame, self.needs_reconciliation = None, True
         self.mark_dirty()
 
-    def move_injected_input(self, accumulator: ActionAccumulator) -> None:
-        """Have code write to ``accumulator``: this sample, or another during resimulation."""
-        old, self._injected_input = self._injected_input, InjectedInput(accumulator)
-        if accumulator is not self:
-            accumulator.cursor = self.tick_state.pointer.cursor
-        if old or old.accumulator.edges:
-            snapshot = old.create_snapshot()
-            old.restore_snapshot(InjectedSnapshot())
-            self._injected_input.restore_snapshot(snapshot)
-        if accumulator is self and self.edges:
-            device_ids = {edge.action_id for edge in self.edges if edge.device != NO_DEVICE}
-            hidden_ids = list_device_held_ids(self.tick_state, self._device_shares) - device_ids
-            edges = [
-                edge for edge in self.edges if edge.action_id not in hidden_ids or is_marker(edge)
-            ]
-            self.edges = select_alternating_edges(edges, self.holders)
-
     def create_snapshot(self) -> SlotSnapshot:
-        injected = self._injected_input.create_snapshot()
         cursor = self.cursor_driver.position, self._is_cursor_virtual
-        return SlotSnapshot(injected, self.pending_frame, self._device_shares, *cursor)
+        return SlotSnapshot(self.code_input.copy(), self.pending_frame, self._device_frame, *cursor)
 
     def restore_snapshot(self, snapshot: SlotSnapshot) -> None:
-        self._injected_input.restore_snapshot(snapshot.injected)
-        self._injected_input.accumulator.cursor = self.tick_state.pointer.cursor
+        self.code_input = code_input = snapshot.code_input.copy(self.code_input.edge_counter)
         self.cursor_driver.position = snapshot.cursor_position
         self._follow_cursor(snapshot.is_cursor_virtual)
         self.pending_frame = make_replaceable(snapshot.pending_frame)
-        self._device_shares, self.needs_reconciliation = snapshot.device_shares, True
+        self._device_frame, self.needs_reconciliation = snapshot.device_frame, True
+        has_edges = code_input.edges or code_input.markers
+        self._has_code = bool(has_edges or code_input.values or self._device_frame)
         self.mark_dirty()
+
+    def _merge_code(
+        self, device_part: InputPart, device_ids: Collection[ActionId]
+    ) -> tuple[list[ActionEdge], Markers, Values, Holders]:
+        """Return the next tick from code and from the devices, which hold ``device_ids``."""
+        code_input, code_part = self.code_input, self.code_input.take_part()
+        holders = list_previous_holders(
+            [(device_part, device_ids), (code_part, code_input.held_ids)]
+        )
+        self._has_code, self._device_frame = bool(code_input.values), None
+        if self._has_code:
+            self._device_frame = Frame((), frozenset(device_ids), device_part.values)
+        return *merge_input(holders, (device_part, code_part)), holders
+
+    def _create_frame_from_code(self) -> Frame:
+        """Return the next tick if the devices stay as they are, and only code's input changes."""
+        frame = self.tick_state.get_frame().steady()
+        devices = self._device_frame or frame
+        device_part = InputPart(DEVICE_HOLDER, (), (), devices.values)
+        edges, markers, values, holders = self._merge_code(device_part, devices.held_ids)
+        frame_edges = tuple(self.tick_state.reconcile_input(edges, holders, values))
+        return evolve(
+            frame, edges=frame_edges, markers=markers, held_ids=frozenset(holders), values=values
+        )
+
+    def _subtract_code(self) -> None:
+        """Take an applied frame to include code's input, and the rest of it to be the devices'."""
+        frame, code_input = self.tick_state.get_frame(), self.code_input
+        code_input.take_edges()
+        self._has_code, self._device_frame = bool(code_input.values), None
+        if self._has_code:
+            values = {a: vector for a, vector in frame.values.items() if a not in code_input.values}
+            self._device_frame = Frame((), frame.held_ids.difference(code_input.held_ids), values)
 
     def _add_velocities(self) -> None:
         seconds = self.tick_state.clock.dt / SECOND
         for contributor, (x, y) in self.velocities.items():
             add_vector(self.deltas, contributor.action_id, (x * seconds, y * seconds))
 
-    def _move_cursor(self) -> bool:
+    def _move_cursor(self, values: Values) -> bool:
         """Put the virtual cursor into the next tick. Return whether the tick after it differs."""
-        state, vector = self.tick_state, self._get_cursor_vector(self.values)
+        state, vector = self.tick_state, self._get_cursor_vector(values)
         seconds = state.clock.dt / SECOND
         state.pointer = self.cursor_driver.move_live_pointer(self.pointer, vector, seconds)
         return bool(vector or state.pointer.cursor_delta)

@@ -11,8 +11,9 @@ from ecs_input.controls.vec2 import create_tuple
 from ecs_input.gestures.graph import GestureGraph
 from ecs_input.state.accumulator import NO_VALUES, Values, sum_values
 from ecs_input.state.clock import Clock
-from ecs_input.state.edges import Holders, create_cancel_edges, is_marker, reconcile_edges
+from ecs_input.state.edges import Holders, create_cancel_edges, reconcile_edges
 from ecs_input.state.frame import Frame
+from ecs_input.state.markers import Markers
 from ecs_input.state.raw_state import NO_AXES, NO_POINTER, GamepadAxes, PointerState
 from ecs_input.state.recognizer import GestureRecognizer, GestureState, Holder
 
@@ -26,6 +27,7 @@ class PublishedFields(NamedTuple):
     """The fields of a ``TickState`` that each tick replaces, so that a snapshot can share them."""
 
     input_edges: Sequence[ActionEdge]
+    markers: Markers
     input_values: Values
     input_deltas: Values
     pointer: PointerState
@@ -88,6 +90,7 @@ class TickState:
 
         # The input, which is what a frame holds.
         self.input_edges: Sequence[ActionEdge] = ()
+        self.markers: Markers = ()
         self.input_values = self.input_deltas = NO_VALUES
         self.pointer, self.axes, self.device = NO_POINTER, NO_AXES, NO_DEVICE
         self.applied_frame: Frame | None = None
@@ -103,9 +106,12 @@ class TickState:
         self.press_times: Times = {}
         self.buffered_presses: Times = {}
 
-    def commit_input(self, edges: Sequence[ActionEdge], values: Values, deltas: Values) -> bool:
+    def commit_input(
+        self, edges: Sequence[ActionEdge], markers: Markers, values: Values, deltas: Values
+    ) -> bool:
         """Make this input the current tick. Return whether the next tick differs with no input."""
         self.input_edges = edges
+        self.markers = markers
         self.input_values = values
         self.input_deltas = deltas
         self.applied_frame = None
@@ -114,12 +120,14 @@ class TickState:
             recognizer = self.recognizer
             recognizer.is_mirrored = self.is_mirrored
             totals = sum_values((values, deltas), is_clamped=False) if deltas else values
-            edges = recognizer.recognize_tick(edges, totals, self.device, self.pointer.cursor)
+            edges = recognizer.recognize_tick(
+                edges, markers, totals, self.device, self.pointer.cursor
+            )
             values = recognizer.add_held_values(values)
             if recognizer.vectors:
                 vectors = {each: vector for each, vector in recognizer.vectors.items() if vector}
                 deltas = sum_values((deltas, vectors), is_clamped=False)
-            is_transient = self.has_running_gestures
+            is_transient = bool(self.input_edges or markers) or self.has_running_gestures
         self.clamped_values = values
         self.unclamped_values = deltas
         if deltas:
@@ -137,14 +145,13 @@ class TickState:
         """Make ``frame`` the current tick, whichever frame came before it."""
         self.pointer, self.axes, self.device = frame.pointer, frame.axes, frame.device
         input_edges = self.reconcile_input(frame.edges, frame.held_ids, frame.values)
-        self.commit_input(input_edges, frame.values, frame.deltas)
+        self.commit_input(input_edges, frame.markers, frame.values, frame.deltas)
         self.applied_frame = frame
         if input_edges is not frame.edges:
             # Listeners get the reconciled edges, while the reads are exactly the frame's.
             input_ids = set(map(id, input_edges))
             derived_edges = [edge for edge in self.edges if id(edge) not in input_ids]
-            frame_edges = [edge for edge in frame.edges if not is_marker(edge)]
-            self._count_edges([*frame_edges, *derived_edges], {})
+            self._count_edges([*frame.edges, *derived_edges], {})
 
     def reconcile_input(
         self, edges: Sequence[ActionEdge], held_ids: Collection[ActionId], values: Values
@@ -182,6 +189,7 @@ class TickState:
             self.pointer,
             self.axes,
             self.device,
+            self.markers,
         )
 
     @property
@@ -207,7 +215,7 @@ class TickState:
         """Whether the next tick would read differently even with no new input."""
         has_edges = self.input_edges or self.edges or self.press_counts or self.release_counts
         return (
-            bool(has_edges or self.input_deltas or self.unclamped_values)
+            bool(has_edges or self.markers or self.input_deltas or self.unclamped_values)
             or self.has_running_gestures
             or self.pointer != self.pointer.get_steady_state()
         )

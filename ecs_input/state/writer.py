@@ -1,120 +1,84 @@
-"""The four calls with which code drives a slot or an entity."""
+"""The calls with which code drives a slot or an entity, and the input that they leave."""
 
-from collections.abc import Iterable, Sequence
-from typing import Final, NamedTuple, Protocol
+from collections.abc import Iterable
+from typing import Final, Protocol
 
-from ecs_input.controls.action_edge import PRESS, RELEASE, ActionEdge, EdgeKind
+from ecs_input.controls.action_edge import FIRST_ORDER, PRESS, RELEASE
 from ecs_input.controls.actions import Action, ActionId, get_action_id
 from ecs_input.controls.analog import RELEASE_RATIO, STICK_THRESHOLD
 from ecs_input.controls.gamepad import NO_DEVICE
-from ecs_input.controls.vec2 import ZERO, clamp, validate_pair
-from ecs_input.state.accumulator import ActionAccumulator, Pair, ValueContributor
-from ecs_input.state.edges import LATCH_RESET_VECTOR
+from ecs_input.controls.vec2 import UNIT, ZERO, Vec2, clamp, create_tuple, validate_pair
+from ecs_input.state.accumulator import Values
+from ecs_input.state.edges import EdgeBuffer, EdgeCounter
+from ecs_input.state.markers import MarkerKind
+from ecs_input.state.merging import CODE_HOLDER, InputPart
+from ecs_input.state.raw_state import ORIGIN
 from ecs_input.state.tick_state import TickState
 
 _PRESS_LENGTH_SQUARED: Final = STICK_THRESHOLD**2
 _RELEASE_LENGTH_SQUARED: Final = (STICK_THRESHOLD * RELEASE_RATIO) ** 2 - 1e-12
-_PRESS_VECTOR: Final = (1.0, 0.0)
+_NO_IDS: Final[frozenset[ActionId]] = frozenset()
+#: An entity's edges from code all come first in a tick, so that its listeners go by entity.
+ENTITY_COUNTER: Final = EdgeCounter(FIRST_ORDER, step=0)
 
 
-class InjectedAction(ValueContributor):
-    """What code has set for one action."""
+class CodeInput(EdgeBuffer):
+    """The input from code for one slot or entity. Only the tick merges it with other input."""
 
-    __slots__ = ("is_down", "is_pressed", "vector")
+    __slots__ = ("held_ids", "is_mirrored", "pressed_ids", "values")
 
-    def __init__(self, accumulator: ActionAccumulator, action_id: ActionId) -> None:
-        super().__init__(accumulator, action_id, is_digital=False)
-        #: Whether ``press`` was called, and whether that or ``vector`` holds the action down.
-        self.is_pressed = self.is_down = False
-        self.vector: Pair = ZERO
-
-    @property
-    def is_active(self) -> bool:
-        return self.is_pressed or any(self.vector)
-
-
-class InjectedActionSnapshot(NamedTuple):
-    action_id: ActionId
-    is_pressed: bool
-    is_down: bool
-    vector: Pair
-
-
-class InjectedSnapshot(NamedTuple):
-    """The input from code that is in force, and its edges that no tick has read."""
-
-    actions: Sequence[InjectedActionSnapshot] = ()
-    edges: Sequence[ActionEdge] = ()
-    is_mirrored: bool | None = None
-
-
-class InjectedInput(dict[ActionId, InjectedAction]):
-    """The input from code for one accumulator, by action."""
-
-    __slots__ = ("accumulator", "is_mirrored")
-
-    def __init__(self, accumulator: ActionAccumulator) -> None:
-        self.accumulator = accumulator
+    def __init__(self, edge_counter: EdgeCounter) -> None:
+        super().__init__(edge_counter, ORIGIN)
+        self.values: Values = {}
+        #: The actions that ``press`` holds down; and those that it or their vectors do.
+        self.pressed_ids: frozenset[ActionId] = _NO_IDS
+        self.held_ids: dict[ActionId, None] = {}
         #: None until it is set, while an entity follows its owner's.
         self.is_mirrored: bool | None = None
 
-    def __missing__(self, action_id: ActionId) -> InjectedAction:
-        self[action_id] = injected = InjectedAction(self.accumulator, action_id)
-        return injected
-
-    def set_input(self, injected: InjectedAction, is_pressed: bool, x: float, y: float) -> None:
-        """Set whether ``injected`` is pressed, and its vector, which is clamped to ±1."""
+    def set_vector(self, action_id: ActionId, x: float, y: float) -> None:
+        """Set an action's vector, clamped to ±1, and add the edge that is due."""
         length_squared = x * x + y * y
         if length_squared > 1.0:
             x, y = clamp(x), clamp(y)
-        injected.is_pressed = is_pressed
-        injected.vector = vector = x, y
-        if length_squared == 0.0:
-            self.accumulator.set_contribution(injected, _PRESS_VECTOR if is_pressed else None)
+        if length_squared:
+            self.values[action_id] = vector = create_tuple(Vec2, (x + 0.0, y + 0.0))
+        elif action_id in self.pressed_ids:
+            self.values[action_id] = vector = UNIT
         else:
-            self.accumulator.set_contribution(injected, vector)
-        if injected.is_down:
-            if length_squared < _RELEASE_LENGTH_SQUARED and not is_pressed:
-                injected.is_down = False
-                self.accumulator.set_pressed(injected, RELEASE, NO_DEVICE)
-        elif length_squared >= _PRESS_LENGTH_SQUARED or is_pressed:
-            injected.is_down = True
-            self.accumulator.set_pressed(injected, PRESS, NO_DEVICE)
+            self.values.pop(action_id, vector := ZERO)
+        if action_id in self.held_ids:
+            if length_squared < _RELEASE_LENGTH_SQUARED and action_id not in self.pressed_ids:
+                del self.held_ids[action_id]
+                self.add_edge(action_id, RELEASE, vector, NO_DEVICE)
+        elif length_squared >= _PRESS_LENGTH_SQUARED or action_id in self.pressed_ids:
+            self.held_ids[action_id] = None
+            self.add_edge(action_id, PRESS, vector, NO_DEVICE)
+
+    def release_action(self, action_id: ActionId) -> None:
+        self.pressed_ids = self.pressed_ids - {action_id} or _NO_IDS
+        self.set_vector(action_id, 0.0, 0.0)
 
     def reset_latch(self, action_id: ActionId) -> None:
-        """End the latching gesture that derives ``action_id``."""
-        is_held = action_id in self.accumulator.holders
-        kinds: tuple[EdgeKind, ...] = (RELEASE, PRESS) if is_held else (PRESS, RELEASE)
-        for kind in kinds:
-            self.accumulator.add_edge(action_id, kind, LATCH_RESET_VECTOR, NO_DEVICE)
+        self.add_marker(action_id, MarkerKind.LATCH_RESET, ZERO, NO_DEVICE)
 
-    def create_snapshot(self) -> InjectedSnapshot:
-        actions = [
-            InjectedActionSnapshot(action_id, each.is_pressed, each.is_down, each.vector)
-            for action_id, each in self.items()
-            if each.is_active
-        ]
-        edges = [edge for edge in self.accumulator.edges if edge.device == NO_DEVICE]
-        return InjectedSnapshot(actions, edges, self.is_mirrored)
+    def take_part(self) -> InputPart:
+        """Return code's share of the next tick, and consume the edges."""
+        edges, markers = self.take_edges()
+        return create_tuple(InputPart, (CODE_HOLDER, edges, markers, self.values))
 
-    def restore_snapshot(self, snapshot: InjectedSnapshot) -> None:
-        """Replace the input from code, and add no edges but those of ``snapshot``."""
-        accumulator, edge_count = self.accumulator, self.accumulator.edge_counter.count
-        device_edges = [edge for edge in accumulator.edges if edge.device != NO_DEVICE]
-        for injected in self.values():
-            self.set_input(injected, False, *ZERO)
-        self.clear()
-        self.is_mirrored = snapshot.is_mirrored
-        for action_id, is_pressed, is_down, vector in snapshot.actions:
-            self.set_input(self[action_id], is_down, *ZERO)
-            self.set_input(self[action_id], is_pressed, *vector)
-        accumulator.edges = [*snapshot.edges, *device_edges]
-        accumulator.edge_counter.count = edge_count
+    def copy(self, edge_counter: EdgeCounter = ENTITY_COUNTER) -> CodeInput:
+        """Return an independent copy, which is also the snapshot of this input."""
+        duplicate = CodeInput(edge_counter)
+        duplicate.edges, duplicate.markers = self.edges.copy(), self.markers
+        duplicate.values, duplicate.held_ids = self.values.copy(), self.held_ids.copy()
+        duplicate.pressed_ids, duplicate.is_mirrored = self.pressed_ids, self.is_mirrored
+        return duplicate
 
 
 class WriteTarget(Protocol):
-    def begin_write(self) -> InjectedInput:
-        """Return the record of the input from code, and have the next tick read it."""
+    def begin_write(self) -> CodeInput:
+        """Return the input from code, and have the next tick read it."""
 
 
 class ActionWriter:
@@ -132,9 +96,10 @@ class ActionWriter:
         Args:
             action: The action to press.
         """
-        action_id, injected_input = get_action_id(action), self.write_target.begin_write()
-        injected = injected_input[action_id]
-        injected_input.set_input(injected, True, *injected.vector)
+        action_id, code_input = get_action_id(action), self.write_target.begin_write()
+        code_input.pressed_ids |= {action_id}
+        x, y = code_input.values.get(action_id, ZERO)
+        code_input.set_vector(action_id, x, y)
 
     def release(self, action: Action) -> None:
         """Undo ``press`` and ``set_vector``. A device that holds the action still does.
@@ -142,10 +107,10 @@ class ActionWriter:
         Args:
             action: The action to release. If a ``Toggle`` derives it, the toggle is turned off.
         """
-        action_id, injected_input = get_action_id(action), self.write_target.begin_write()
-        injected_input.set_input(injected_input[action_id], False, *ZERO)
+        action_id, code_input = get_action_id(action), self.write_target.begin_write()
+        code_input.release_action(action_id)
         if (graph := self.tick_state.graph) and action_id in graph.latching_ids:
-            injected_input.reset_latch(action_id)
+            code_input.reset_latch(action_id)
 
     def set_vector(self, action: Action, vector: Iterable[float]) -> None:
         """Set an action's vector, as a stick would. From length 0.5 it also holds the action down.
@@ -154,11 +119,12 @@ class ActionWriter:
             action: The action to set.
             vector: Two finite numbers, which are clamped to ±1.
         """
-        action_id = get_action_id(action)
+        try:  # each bot calls this in each tick, so it reads the cached id as a Reader does
+            action_id = action if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
+        except AttributeError:
+            action_id = get_action_id(action)
         x, y = validate_pair("vector", vector)
-        injected_input = self.write_target.begin_write()
-        injected = injected_input[action_id]
-        injected_input.set_input(injected, injected.is_pressed, x, y)
+        self.write_target.begin_write().set_vector(action_id, x, y)
 
     def set_mirrored(self, is_mirrored: bool) -> None:
         """Swap left and right for each ``MotionCommand``, as for a fighter who faces left.
@@ -166,14 +132,14 @@ class ActionWriter:
         Args:
             is_mirrored: Whether they are swapped from the next tick on.
         """
-        injected_input = self.write_target.begin_write()
-        self.tick_state.is_mirrored = injected_input.is_mirrored = bool(is_mirrored)
+        code_input = self.write_target.begin_write()
+        self.tick_state.is_mirrored = code_input.is_mirrored = bool(is_mirrored)
 
     def release_all(self) -> None:
         """Release everything that code holds, and turn off each ``Toggle`` that is on."""
-        injected_input, state = self.write_target.begin_write(), self.tick_state
-        for injected in sorted(injected_input.values(), key=lambda each: repr(each.action_id)):
-            injected_input.set_input(injected, False, *ZERO)
+        code_input, state = self.write_target.begin_write(), self.tick_state
+        for action_id in sorted(code_input.values, key=repr):
+            code_input.release_action(action_id)
         for action_id in state.graph.latching_ids if state.graph else ():
             if action_id in state.press_times:
-                injected_input.reset_latch(action_id)
+                code_input.reset_latch(action_id)

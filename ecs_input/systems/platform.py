@@ -10,7 +10,6 @@ import esper
 from ecs_input.backend.base import Backend, HeadlessBackend
 from ecs_input.components.component_usage import component_usage
 from ecs_input.controls.actions import ActionItems
-from ecs_input.controls.gamepad import NO_DEVICE
 from ecs_input.controls.slots import MAX_PLAYERS, validate_slot
 from ecs_input.controls.translation import TranslateFunction, Translator
 from ecs_input.controls.validation import format_value, validate_integer, validate_type
@@ -194,7 +193,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
         stage, was_live, clock.is_live = runtime.stage, clock.is_live, False
         runtime.stage = min(stage, VIBRATION)  # a resimulated tick never reuses one
         try:
-            with runtime.sample.set_devices_aside():
+            with runtime.sample.suspend_device_input():
                 yield
         finally:
             runtime.stage, clock.is_live = stage, was_live
@@ -277,8 +276,8 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
     def _reuse_tick(self) -> bool:
         """Return whether this ``esper.process()`` works on the tick that ``run_tick`` made."""
         runtime = self.runtime
-        edges = (edge for sample in runtime.sample.slot_samples for edge in sample.edges)
-        has_input = self._has_new_events or any(edge.device != NO_DEVICE for edge in edges)
+        samples = runtime.sample.slot_samples
+        has_input = self._has_new_events or any(each.edges or each.markers for each in samples)
         is_same_world = esper.current_world == self._worlds.updater.world
         if runtime.stage is Stage.MADE_AHEAD and is_same_world and not has_input:
             runtime.stage = Stage.REUSED

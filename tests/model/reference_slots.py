@@ -62,11 +62,14 @@ class SlotsModel:
     def get_vectors(self, slot):
         """The clamped value of each action that anything drives."""
         code_input = self.code_input[slot]
-        shares = {a: [code_input.get_vector(a)] for a in (*code_input.pressed, *code_input.vectors)}
+        rows = {}
         for row, vector in self._read_rows(slot):
             if not row.rate:
-                shares.setdefault(row.action, []).append(vector)
-        return {action: sum_vectors(vectors) for action, vectors in shares.items()}
+                rows.setdefault(row.action, []).append(vector)
+        return {
+            action: sum_vectors([sum_vectors(rows.get(action, ())), code_input.get_vector(action)])
+            for action in (*code_input.pressed, *code_input.vectors, *rows)
+        }
 
     def set_button(self, port, control, down):
         device = KEYBOARD if isinstance(control, Key) else port

@@ -72,7 +72,7 @@ def double_seconds(original):
         (ExactMachine, SlotEvaluator, "recompile_bindings", press_every_new_binding),
         (ExactMachine, ChordResolver, "end_chords", do_nothing),
         (ExactMachine, DeviceEvaluator, "handle_release", report_cancel_as_release),
-        (ExactMachine, EntityInputMerger, "clear_injected_input", do_nothing),
+        (ExactMachine, EntityInputMerger, "clear_code_input", do_nothing),
         (ExactMachine, AnalogChannel, "detect_rebound", do_nothing),
         (ExactMachine, EventDispatcher, "_cancel_handovers", do_nothing),
         (ExactMachine, SnapDirections, "modify_value", skip_modifier),

@@ -1,11 +1,16 @@
 """Whose input an entity gets."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from attrs import frozen
 
 from ecs_input.components.exact_component import ExactComponent
 from ecs_input.controls.slots import ANY, AnySlot, validate_slot
 
 type OwnerSlot = int | AnySlot | None
+type EntityRecord = Mapping[type, Any]
+"""An entity's components by type. It is esper's own dict, so it is always current."""
 
 
 @frozen

@@ -1,13 +1,10 @@
 """How an ``ActionState`` follows its owner."""
 
 from collections.abc import Sequence
-from typing import Any, Final, Protocol, Self
-from weakref import ref
-
-from esper import try_component
+from typing import Final, Protocol
 
 from ecs_input.components.action_snapshot import ActionSnapshot
-from ecs_input.components.owner import Owner, OwnerSlot
+from ecs_input.components.owner import EntityRecord, Owner, OwnerSlot
 from ecs_input.controls.slots import ANY
 from ecs_input.state.clock import Clock
 from ecs_input.state.entity_input import EntityInputMerger, MergerSnapshot
@@ -20,6 +17,7 @@ from ecs_input.state.writer import CodeInput
 EMPTY_STATE: Final = TickState(Clock(), None)
 #: Makes the next write look up the current owner.
 _UNKNOWN_OWNER: Final = object()
+_NO_RECORD: Final[EntityRecord] = {}
 
 type SharedSnapshots = dict[TickState, tuple[TickSnapshot, MergerSnapshot]]
 
@@ -37,18 +35,6 @@ class LinkUpdater(Protocol):
 
     def get_current_owner(self, link: OwnerLink) -> OwnerSlot:
         """Return the owner of the link's entity at this moment, even between ticks."""
-
-
-class LinkReference(ref["OwnerLink"]):
-    """A weak reference that keeps a snapshot copyable. Once pickled, it refers to nothing."""
-
-    __slots__ = ()
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return LinkReference, (set(),)
 
 
 class OwnerLink:
@@ -72,6 +58,7 @@ class OwnerLink:
         "owner_states",
         "owner_view",
         "reader",
+        "record",
         "updater",
         "was_handed_over",
         "writer_owner",
@@ -81,9 +68,10 @@ class OwnerLink:
         self.reader = reader
         self.updater: LinkUpdater | None = None
         self.merger: EntityInputMerger | None = None
-        #: The entities that have the reader, in order; the first; and that one's ``Owner``.
+        #: The entities with the reader, in order; the first, with its components and ``Owner``.
         self.entities: Sequence[int] = ()
         self.entity = 0
+        self.record: EntityRecord = _NO_RECORD
         self.owner_component: object = _UNKNOWN_OWNER
         #: The owner in the last tick, and the owner when code last wrote.
         self.owner: OwnerSlot = None
@@ -167,7 +155,7 @@ class OwnerLink:
         merger = self.merger or self._get_merger()
         if (updater := self._last_updater) is not None:
             # The input is for the entity's current owner, though no tick may have seen that one.
-            if try_component(self.entity, Owner) is not self.owner_component:
+            if self.record.get(Owner) is not self.owner_component:
                 self._update_writer_owner(updater, merger)
             if self.updater and not self.is_detached:
                 updater.scheduled_links[self] = None

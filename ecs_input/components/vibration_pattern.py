@@ -138,9 +138,13 @@ class VibrationSchedule(NamedTuple):
     end_tick: float
 
     def get_levels(self, elapsed_ticks: float) -> MotorLevels:
-        if elapsed_ticks >= self.end_tick:
-            return SILENCE
-        return self.levels[bisect_right(self.frame_ends, elapsed_ticks % self.frame_ends[-1])]
+        return SILENCE if elapsed_ticks >= self.end_tick else self.find_frame(elapsed_ticks)[0]
+
+    def find_frame(self, elapsed_ticks: float) -> tuple[MotorLevels, int]:
+        """Return the levels of the frame at ``elapsed_ticks``, and the tick at which it ends."""
+        offset = elapsed_ticks % self.frame_ends[-1]
+        index = bisect_right(self.frame_ends, offset)
+        return self.levels[index], round(elapsed_ticks - offset) + self.frame_ends[index]
 
 
 def _convert_to_ticks(seconds: float, tick_rate: float) -> int:

@@ -1,7 +1,5 @@
 """A position in a vibration pattern."""
 
-from bisect import bisect_right
-
 from ecs_input.components.exact_component import ExactComponent
 from ecs_input.components.motor_levels import SILENCE, MotorLevels
 from ecs_input.components.vibration_pattern import (
@@ -26,9 +24,12 @@ class VibrationPlayer(ExactComponent):
     __slots__ = (
         "__weakref__",
         "_elapsed_ticks",
+        "_frame_end",
         "_is_playing",
         "_mode",
+        "_pass_id",
         "_pattern",
+        "_played_levels",
         "_schedule",
         "_tick_rate",
         "is_running",
@@ -39,6 +40,9 @@ class VibrationPlayer(ExactComponent):
     ) -> None:
         self._elapsed_ticks: float = 0
         self._is_playing = True
+        #: The last pass that advanced it; that pass's levels; and the tick at which those end.
+        self._pass_id: object = None
+        self._played_levels, self._frame_end = SILENCE, 0
         #: Whether it is playing and not finished, so that a tick must advance it.
         self.is_running = True
         self._set_schedule(pattern, mode, tick_rate)
@@ -133,25 +137,19 @@ class VibrationPlayer(ExactComponent):
         index = validate_integer("the frame's index", index, 0, len(frame_ends) - 1)
         self._set_position(frame_ends[index - 1] if index else 0)
 
-    def play_tick(self, tick_rate: float | None, seconds: float) -> MotorLevels:
-        """Return this tick's levels, and move past it. Only ``VibrationProcessor`` calls this.
-
-        Args:
-            tick_rate: The platform's rate.
-            seconds: The length of this tick.
-        """
+    def _play_tick(self, tick_rate: float | None, seconds: float) -> None:
+        """Set ``_played_levels`` for a tick of ``seconds`` at the platform's rate, and pass it."""
         if tick_rate != self._tick_rate:
             self.tick_rate = tick_rate
-        schedule, elapsed_ticks = self._schedule, self._elapsed_ticks
+        elapsed_ticks = self._elapsed_ticks
+        if elapsed_ticks >= self._frame_end:
+            self._played_levels, self._frame_end = self._schedule.find_frame(elapsed_ticks)
         if tick_rate:
-            self._set_position(elapsed_ticks + 1)
-        else:
-            # Real time is followed, but never so fast that a short frame is skipped.
-            offset = elapsed_ticks % schedule.frame_ends[-1]
-            frame_end = schedule.frame_ends[bisect_right(schedule.frame_ends, offset)]
-            boundary = round(elapsed_ticks - offset) + frame_end
-            self._set_position(min(elapsed_ticks + seconds * DEFAULT_TICK_RATE, boundary))
-        return schedule.get_levels(elapsed_ticks)
+            elapsed_ticks += 1
+        else:  # real time is followed, but never so fast that a short frame is skipped
+            elapsed_ticks = min(elapsed_ticks + seconds * DEFAULT_TICK_RATE, self._frame_end)
+        self._elapsed_ticks = elapsed_ticks
+        self.is_running = elapsed_ticks < self._schedule.end_tick
 
     def __repr__(self) -> str:
         return f"VibrationPlayer({self._pattern!r}, {self._mode!r}, playing={self._is_playing})"
@@ -165,5 +163,5 @@ class VibrationPlayer(ExactComponent):
         self._set_position(self._elapsed_ticks)
 
     def _set_position(self, elapsed_ticks: float) -> None:
-        self._elapsed_ticks = elapsed_ticks
+        self._elapsed_ticks, self._frame_end = elapsed_ticks, 0
         self.is_running = self._is_playing and elapsed_ticks < self._schedule.end_tick

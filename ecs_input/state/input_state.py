@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from itertools import count
-from typing import Any, Final, NamedTuple, Protocol
+from typing import Any, Final, Protocol
+
+from attrs import frozen
 
 from ecs_input.controls.duration import SECOND
 from ecs_input.controls.slots import ANY, AnySlot, validate_slot
 from ecs_input.controls.validation import validate_type
 from ecs_input.state.clock import ClockSnapshot
-from ecs_input.state.input_sample import InputSample
+from ecs_input.state.input_sample import InputSample, SampleSnapshot
 from ecs_input.state.merged_state import MergedTickState
 from ecs_input.state.reader import Reader
+from ecs_input.state.tick_observer import ObserverSet, SnapshotReference, TickObserver
 from ecs_input.state.tick_state import TickSnapshot, TickState, Times
 
 _resimulation_ids: Final = count(1)
@@ -20,25 +23,24 @@ class SnapshotParticipant(Protocol):
     """State of a higher layer that ``InputState.snapshot`` includes."""
 
     def create_snapshot(self) -> Any: ...
+
     def restore_snapshot(self, snapshot: Any, /) -> None: ...
 
 
-class Snapshot(NamedTuple):
-    """Every slot at one tick, for ``InputState.restore``. The fields are the library's own.
+@frozen(eq=False, repr=False)
+class Snapshot:
+    """All input state at one moment, for ``InputState.restore``. It has no public fields."""
 
-    Args:
-        clock: The tick and the time.
-        slots: Each slot's state.
-        merged: The state of ``ANY``, if it is in use.
-        taken_presses: The presses that each reader's ``take_press`` has returned.
-        participants: The input from code, and the state of entities and listeners.
-    """
-
-    clock: ClockSnapshot
-    slots: list[TickSnapshot]
-    merged: TickSnapshot | None
-    taken_presses: list[Times]
-    participants: list[Any]
+    _clock: ClockSnapshot
+    _slots: list[TickSnapshot]
+    #: The state of ``ANY``, if it has any.
+    _merged: TickSnapshot | None
+    _taken_presses: list[Times]
+    _sample: SampleSnapshot
+    _worlds: Any
+    _pending: Any
+    #: The position of each recorder and replay.
+    _observers: list[tuple[SnapshotReference[TickObserver], Any]]
 
 
 class InputState(Reader):
@@ -56,16 +58,22 @@ class InputState(Reader):
         "_sample",
         "changed_states",
         "clock",
-        "participants",
+        "observers",
+        "pending",
         "slot_states",
+        "worlds",
     )
+
+    #: The event queue, and the state of entities and listeners. The runtime sets both.
+    pending: SnapshotParticipant
+    worlds: SnapshotParticipant
 
     def __init__(self, slot_states: Sequence[TickState], sample: InputSample) -> None:
         super().__init__(slot_states[0])
         self.slot_states, self.clock, self._sample = slot_states, self.tick_state.clock, sample
         #: The slots' states that the current tick has replaced.
         self.changed_states: Sequence[TickState] = ()
-        self.participants: list[SnapshotParticipant] = [sample]
+        self.observers: ObserverSet = {}
         self._readers = list(map(Reader, slot_states))
         self._readers[0].taken_presses = self.taken_presses
         #: The merged state costs time in each tick, so a one-player game has none until it is read.
@@ -103,7 +111,10 @@ class InputState(Reader):
             [state.create_snapshot() for state in self.slot_states],
             merged.tick_state.create_snapshot() if (merged := self.find_merged_reader()) else None,
             self.copy_taken_presses(),
-            [participant.create_snapshot() for participant in self.participants],
+            self._sample.create_snapshot(),
+            self.worlds.create_snapshot(),
+            self.pending.create_snapshot(),
+            [(SnapshotReference(each), each.create_snapshot()) for each in self.observers],
         )
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -112,24 +123,32 @@ class InputState(Reader):
         Args:
             snapshot: A result of ``snapshot``, from a platform with the same number of slots.
         """
-        slot_count = len(validate_type("snapshot", snapshot, Snapshot).slots)
+        slot_count = len(validate_type("snapshot", snapshot, Snapshot)._slots)
         if slot_count != len(self.slot_states):
             raise ValueError(
                 f"this snapshot has {slot_count} slots; install with players={slot_count}"
             )
-        self.clock.restore_snapshot(snapshot.clock)
-        for state, saved in zip(self.slot_states, snapshot.slots, strict=True):
+        self.restore_input(snapshot)
+        saved_states = {each: saved for ref, saved in snapshot._observers if (each := ref())}
+        for observer, saved in (dict.fromkeys(self.observers) | saved_states).items():
+            observer.restore_snapshot(saved)
+
+    def restore_input(self, snapshot: Snapshot) -> None:
+        """Restore all but the positions of recorders and replays."""
+        self.clock.restore_snapshot(snapshot._clock)
+        for state, saved in zip(self.slot_states, snapshot._slots, strict=True):
             state.restore_snapshot(saved)
-        if snapshot.merged:
-            self._create_merged_state().restore_snapshot(snapshot.merged)
+        if snapshot._merged:
+            self._create_merged_state().restore_snapshot(snapshot._merged)
         elif self._merged_state:
             self._merged_state.rebuild_state()
         readers = (*self._readers, self._merged_reader)
-        for reader, taken_presses in zip(readers, snapshot.taken_presses, strict=True):
+        for reader, taken_presses in zip(readers, snapshot._taken_presses, strict=True):
             reader.taken_presses.clear()
             reader.taken_presses.update(taken_presses)
-        for participant, saved in zip(self.participants, snapshot.participants, strict=True):
-            participant.restore_snapshot(saved)
+        self._sample.restore_snapshot(snapshot._sample)
+        self.worlds.restore_snapshot(snapshot._worlds)
+        self.pending.restore_snapshot(snapshot._pending)
 
     def copy_taken_presses(self) -> list[Times]:
         """Return the library's record of what each reader's ``take_press`` has returned."""

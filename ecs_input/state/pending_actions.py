@@ -1,7 +1,8 @@
 """The queue between ``TickAccumulator`` and ``PollPendingActions``."""
 
 from collections import deque
-from collections.abc import Container, Generator, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 from typing import Any
 
 from attrs import define, evolve
@@ -25,17 +26,29 @@ class QueuedEvent:
     slot: int | None
     content: ActionEdge | ActionEvent
     #: The slot's listeners receive it, except on these entities; with None, none of them do.
-    excluded_entities: Container[int] | None
+    excluded_entities: Collection[int] | None
     #: The entities that receive it because it is in their own state.
     entities: Sequence[int] = ()
     #: The subscriptions that have yet to receive it, once its delivery has started.
-    recipients: Generator[Any] | None = None
+    recipients: Iterator[Any] | None = None
+
+    def copy(self) -> QueuedEvent:
+        """Return a copy that has the same recipients left, and refers to no entity's state."""
+        excluded = self.excluded_entities
+        return evolve(
+            self,
+            excluded_entities=None if excluded is None else frozenset(excluded),
+            recipients=copy(self.recipients),
+        )
 
     def get_event(self) -> ActionEvent:
         content = self.content
         return (
             content if isinstance(content, ActionEvent) else create_edge_event(content, self.slot)
         )
+
+
+type QueueSnapshot = tuple[list[QueuedEvent], list[QueuedEvent]]
 
 
 class PendingActions:
@@ -52,7 +65,6 @@ class PendingActions:
 
     def __init__(self, state: InputState, sample: InputSample) -> None:
         self._state, self._sample = state, sample
-        state.participants.append(self)
         self.queue: deque[QueuedEvent] = deque()
         #: The game's events that have yet to join ``queue``, at their position in the next tick.
         self.pushed_events: list[QueuedEvent] = []
@@ -91,25 +103,27 @@ class PendingActions:
         unsent_events = []
         for queued in self.queue:
             if queued.recipients is not None:
-                queued.recipients.close()  # ends a delivery that is under way
+                deque(queued.recipients, maxlen=0)  # ends a delivery that is under way
             elif isinstance(queued.content, ActionEvent):
                 unsent_events.append(queued)
         self.queue.clear()
         self.queue.extend(unsent_events[-MAX_EDGE_COUNT:])
 
-    def create_snapshot(self) -> list[QueuedEvent]:
-        """Return the game's events that are unsent. Only ``InputState`` calls this."""
-        return [evolve(q) for q in self._list_unsent() if isinstance(q.content, ActionEvent)]
+    def create_snapshot(self) -> QueueSnapshot:
+        """Return the events that are yet to be delivered. Only ``InputState`` calls this."""
+        return [q.copy() for q in self.queue], [q.copy() for q in self.pushed_events]
 
-    def restore_snapshot(self, snapshot: list[QueuedEvent]) -> None:
-        """Drop every event, and push those of a snapshot. Only ``InputState`` calls this.
+    def restore_snapshot(self, snapshot: QueueSnapshot) -> None:
+        """Replace every event with those of a snapshot. Only ``InputState`` calls this.
 
         Args:
             snapshot: A result of ``create_snapshot``.
         """
+        queue, pushed_events = snapshot
         self.discard_edges()
         self.queue.clear()
-        self.pushed_events = list(map(evolve, snapshot))
+        self.queue.extend(map(QueuedEvent.copy, queue))
+        self.pushed_events = list(map(QueuedEvent.copy, pushed_events))
 
     def _list_unsent(self) -> list[QueuedEvent]:
         return [q for q in (*self.queue, *self.pushed_events) if q.recipients is None]

@@ -1,5 +1,20 @@
 """Code that acts around each live tick, whatever the priority of its processor."""
 
+from typing import Any, Self
+from weakref import ref
+
+
+class SnapshotReference[T](ref[T]):
+    """A weak reference that keeps a snapshot copyable. Once pickled, it refers to nothing."""
+
+    __slots__ = ()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SnapshotReference, (set(),)
+
 
 class TickObserver:
     """A recorder, replay, capture, menu or overlay. Each hook does nothing by default."""
@@ -20,6 +35,16 @@ class TickObserver:
 
     def prepare_world_switch(self) -> None:
         """Act before the platform follows esper to another world. Only the platform calls this."""
+
+    def create_snapshot(self) -> Any:
+        """Return what a snapshot must keep of it. Only ``InputState`` calls this."""
+
+    def restore_snapshot(self, snapshot: Any) -> None:
+        """React to a restore. Only ``InputState`` calls this.
+
+        Args:
+            snapshot: A result of ``create_snapshot``, or None if the snapshot has none.
+        """
 
     def handle_state_replaced(self) -> None:
         """React to a replay replacing the input state. Only the library calls this."""

@@ -7,7 +7,6 @@ from operator import attrgetter
 from typing import Final
 
 from attrs import define
-from esper import get_component
 
 from ecs_input.components.listener import listener_registry
 from ecs_input.components.owner_link import EMPTY_STATE
@@ -91,11 +90,12 @@ class ChangeNotifier:
             action_ids.update(self._list_private_actions())
         if len(listener_registry.change_types) != self._change_type_count:
             self._update_watches()
+        entities_by_type = self._updater.tables.entities_by_type
         changes: list[_Change] = []
         checked_watches: list[tuple[_Watch, object]] = []
         for action_id in action_ids:
             for watch in self._get_watches(action_id):
-                if not (watch.sent or get_component(watch.index.listener_type)):
+                if not (watch.sent or watch.index.listener_type in entities_by_type):
                     continue
                 inputs = self._get_inputs(watch)
                 if inputs is None or inputs != watch.checked_inputs:
@@ -206,7 +206,7 @@ class ChangeNotifier:
         old_sent, watch.sent = watch.sent, {}
         for old, event in old_sent.values():
             new = watch.index.by_entity.get(old.entity)
-            if new is not None and new.listener is old.listener and new.marker is old.marker:
+            if new is not None and new.listener is old.listener and new.record is old.record:
                 if old.owner is ANY and new.owner is not ANY:
                     event = event._replace(vector=_AMBIGUOUS_VECTOR)
                 watch.sent[_get_topic(new, event.slot)] = new, event

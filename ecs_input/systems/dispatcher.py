@@ -1,9 +1,10 @@
 """Calls the listeners of one world."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 import esper
+from attrs import evolve
 
 from ecs_input.components.listener import listener_registry
 from ecs_input.controls.action_edge import CANCEL, FIRST_ORDER, PRESS, ActionEdge
@@ -11,17 +12,17 @@ from ecs_input.controls.actions import ActionId, get_action_id
 from ecs_input.controls.gamepad import NO_DEVICE
 from ecs_input.controls.slots import ANY
 from ecs_input.controls.vec2 import ZERO
-from ecs_input.state.action_event import ActionEvent, create_edge_event
+from ecs_input.state.action_event import create_edge_event
 from ecs_input.state.pending_actions import PendingActions, QueuedEvent
 from ecs_input.systems.change_notifier import ChangeNotifier, Notification
-from ecs_input.systems.esper_adapter import get_world_version
+from ecs_input.systems.esper_adapter import NO_COMPONENTS, get_world_version
 from ecs_input.systems.listener_index import (
     NO_SUBSCRIPTIONS,
     ListenerIndex,
     Subscription,
     SubscriptionsByType,
     get_key,
-    list_entity_keys,
+    select_entity,
 )
 from ecs_input.systems.press_tracker import (
     Deliveries,
@@ -57,7 +58,7 @@ class EventDispatcher:
     def __init__(self, pending: PendingActions, updater: ActionStateUpdater) -> None:
         self._pending, self._updater = pending, updater
         self._slot_states = updater.input_state.slot_states
-        self._index = ListenerIndex(len(self._slot_states))
+        self._index = ListenerIndex(updater.tables, len(self._slot_states))
         self._press_tracker = PressTracker()
         self._change_notifier = ChangeNotifier(self._index, updater)
         #: The world and the private entities when the presses were last checked against them.
@@ -92,11 +93,16 @@ class EventDispatcher:
                     and self._cancel_handovers()
                 ):
                     continue
-                queued.recipients = self._select_recipients(queued)
-            if queued.recipients and not self._call_listeners(queued.recipients):
+                if not (recipients := self._select_recipients(queued)):
+                    queue.popleft()
+                    continue
+                queued.recipients = iter(recipients)
+            if not self._call_listeners(self._iterate_deliveries(queued, queued.recipients)):
                 return
             if queue and queue[0] is queued:  # a callback can have run further ticks
                 queue.popleft()
+            elif self._restored_subscriptions is not None:  # or have restored a snapshot
+                self._resume_world()
         if listener_registry.change_types:
             is_allowed = None if event_filter is NO_FILTER else event_filter.is_allowed
             if changes := self._change_notifier.find_changes(is_allowed):
@@ -126,7 +132,7 @@ class EventDispatcher:
 
     def restore_snapshot(self, snapshot: DispatchSnapshot, *, is_rebuilt: bool = True) -> None:
         """Restore ``snapshot``. If the world ``is_rebuilt`` too, its listeners can be new ones."""
-        self.discard_events()
+        self._checked_private_revision = None
         self._press_tracker.set_presses(snapshot.presses)
         self._change_notifier.set_notifications(snapshot.notifications)
         self._restored_subscriptions = snapshot.subscriptions if is_rebuilt else None
@@ -145,7 +151,7 @@ class EventDispatcher:
     def add_snapshot(self, snapshot: DispatchSnapshot) -> None:
         """Add the presses and values of ``snapshot``, so that their listeners see them end."""
         tracker, notifier = self._press_tracker, self._change_notifier
-        tracker.set_presses([*snapshot.presses, *tracker.list_presses()])
+        tracker.add_presses(snapshot.presses)
         notifier.set_notifications([*snapshot.notifications, *notifier.list_notifications()])
         self._checked_private_revision = None
 
@@ -165,63 +171,61 @@ class EventDispatcher:
                     return False
         return True
 
-    def _select_recipients(self, queued: QueuedEvent) -> Deliveries | None:
+    def _iterate_deliveries(
+        self, queued: QueuedEvent, recipients: Iterator[Subscription]
+    ) -> Deliveries:
+        content, press_key = queued.content, (queued.action_id, queued.slot)
+        if not isinstance(content, ActionEdge):
+            present = (each for each in recipients if each.is_present(has_same_owner=True))
+            return ((s.listener.get_callback(content), s.entity, content) for s in present)
+        event = create_edge_event(content, queued.slot)
+        if content.kind is PRESS:
+            return self._press_tracker.deliver_press(press_key, recipients, event)
+        return self._press_tracker.deliver_release(press_key, recipients, event)
+
+    def _select_recipients(self, queued: QueuedEvent) -> Sequence[Subscription]:
         content, action_id, slot, index = queued.content, queued.action_id, queued.slot, self._index
-        if isinstance(content, ActionEvent):
-            return (
-                (s.listener.get_callback(content), s.entity, content)
-                for s in index.get_subscriptions(action_id, slot)
-                if s.is_present(has_same_owner=True)
-            )
+        if not isinstance(content, ActionEdge):
+            return index.get_subscriptions(action_id, slot)
         if content.kind is not PRESS:
-            return self._select_releases(queued, content) if self._press_tracker.presses else None
+            return self._select_releases(queued) if self._press_tracker.presses else ()
         excluded_entities = queued.excluded_entities
         subscriptions = (
             () if excluded_entities is None else index.get_subscriptions(action_id, slot)
         )
         if excluded_entities:
             subscriptions = [each for each in subscriptions if each.entity not in excluded_entities]
-        if queued.entities:
+        if queued.entities and (own := index.find_subscriptions(queued.entities, action_id)):
             guests = self._updater.guest_entities
             # A callback can have handed an entity over since its edges were made.
-            own_subscriptions = [
-                each
-                for each in index.find_subscriptions(queued.entities, action_id)
-                if each.owner == slot or each.owner is ANY or each.entity in guests
-            ]
-            subscriptions = sorted([*subscriptions, *own_subscriptions], key=get_key)
-        if not subscriptions:
-            return None
-        event = create_edge_event(content, slot)
-        return self._press_tracker.deliver_press((action_id, slot), subscriptions, event)
+            own = [s for s in own if s.owner == slot or s.owner is ANY or s.entity in guests]
+            subscriptions = sorted([*subscriptions, *own], key=get_key)
+        return subscriptions
 
-    def _select_releases(self, queued: QueuedEvent, edge: ActionEdge) -> Deliveries | None:
-        tracker, action_id = self._press_tracker, queued.action_id
-        keys: list[int] = []
-        if queued.excluded_entities is not None:
-            pressed = tracker.presses.get((action_id, queued.slot), {})
-            excluded = queued.excluded_entities
-            keys += (
-                [k for k, each in pressed.items() if each.entity not in excluded]
+    def _select_releases(self, queued: QueuedEvent) -> list[Subscription]:
+        pressed = self._press_tracker.presses.get((queued.action_id, queued.slot), NO_COMPONENTS)
+        subscriptions: list[Subscription] = []
+        if (excluded := queued.excluded_entities) is not None:
+            subscriptions += (
+                [s for s in pressed.values() if s.entity not in excluded]
                 if excluded
-                else pressed
+                else pressed.values()
             )
-        if not keys and not queued.entities:
-            return None
-        keys_by_slot = {queued.slot: keys + list_entity_keys(queued.entities)}
         for entity in queued.entities:
-            # An entity that follows every slot can have received the press from another one.
+            subscriptions += select_entity(pressed, entity)
             if (link := self._updater.private_entities.get(entity)) and link.owner is ANY:
-                for slot in (*range(len(self._slot_states)), None):
-                    keys_by_slot.setdefault(slot, []).extend(list_entity_keys((entity,)))
-        return (
-            delivery
-            for slot, keys in keys_by_slot.items()
-            if (press_key := (action_id, slot)) in tracker.presses
-            for delivery in tracker.deliver_release(
-                press_key, sorted(keys), create_edge_event(edge, slot)
-            )
-        )
+                self._queue_other_releases(queued, entity)
+        subscriptions.sort(key=get_key)
+        return subscriptions
+
+    def _queue_other_releases(self, queued: QueuedEvent, entity: int) -> None:
+        """Release, after ``queued``, what an entity under ``ANY`` has pressed from other slots."""
+        for slot in (None, *reversed(range(len(self._slot_states)))):
+            pressed = self._press_tracker.presses.get((queued.action_id, slot), NO_COMPONENTS)
+            if slot != queued.slot and (subscriptions := select_entity(pressed, entity)):
+                self._pending.queue.insert(
+                    1, evolve(queued, slot=slot, recipients=iter(subscriptions))
+                )
 
     def _resume_world(self) -> None:
         """Prepare for the first delivery after a restore, or after a visit to another world."""
@@ -266,15 +270,11 @@ class EventDispatcher:
 
     def _queue_cancellations(self, is_selected: Callable[[PressKey, Subscription], bool]) -> bool:
         matches = self._press_tracker.find_presses(is_selected)
-        for press_key, keys in reversed(matches):
-            action_id, slot = press_key
+        for (action_id, slot), subscriptions in reversed(matches):
             state = self._slot_states[slot or 0]
             device = NO_DEVICE if slot is None else state.device
             edge = ActionEdge(FIRST_ORDER, action_id, CANCEL, ZERO, device, state.pointer.cursor)
-            recipients = self._press_tracker.deliver_release(
-                press_key, keys, create_edge_event(edge, slot)
-            )
             self._pending.queue.appendleft(
-                QueuedEvent(FIRST_ORDER, action_id, slot, edge, None, (), recipients)
+                QueuedEvent(FIRST_ORDER, action_id, slot, edge, None, (), iter(subscriptions))
             )
         return bool(matches)

@@ -1,17 +1,19 @@
 """Every reliance on esper beyond its documented API. Each has a test."""
 
 import sys
-from collections.abc import Iterable, Mapping
-from itertools import repeat
+from collections.abc import Collection, Container, Iterable, Mapping
+from itertools import compress, repeat
 from math import inf
+from operator import is_not, itemgetter
 from traceback import walk_stack
 from types import FrameType
 from typing import Any, Final, NoReturn, cast
 
 import esper
-from esper import get_component, try_component
+from attrs import Factory, define
+from esper import get_component
 
-from ecs_input.components.owner import Owner
+from ecs_input.components.owner import EntityRecord, Owner
 
 SUPPORTED_ESPER: Final = "esper>=3.9,<3.11"
 NO_COMPONENTS: Final[dict[int, Any]] = {}
@@ -26,41 +28,79 @@ def get_world_version() -> object:
     return get_component(_AbsentComponent)
 
 
-class ComponentTracker[T]:
+@define(eq=False)
+class EntityTables:
+    """esper's own tables of one world. Unlike a query, reading them builds no list."""
+
+    #: Each entity's components. The dict tells it from one that reuses its id after a clear.
+    records: Mapping[int, EntityRecord] = NO_COMPONENTS
+    dead_entities: Container[int] = ()
+    #: The entities with each type. A type that no entity has is absent.
+    entities_by_type: Mapping[type, Collection[int]] = Factory(dict)
+
+    def follow_current_world(self) -> None:
+        """Take the current world's tables, which stay the same objects until it is deleted."""
+        self.records, self.dead_entities = esper._entities, esper._dead_entities
+        self.entities_by_type = esper._components
+
+
+class ComponentTracker:
     """Finds the changes to the current world's components of one type, and to their owners.
 
-    esper returns the same list for a type until it drops its cache, which it does whenever any
-    entity or component comes or goes. A new list is compared with the last, at C speed. Owners are
-    looked up and not queried, so that other entities with an ``Owner`` cost nothing.
+    esper drops its cached queries whenever any entity or component comes or goes. The tables are
+    then compared with the last ones, at C speed, and only for the entities that have the type.
     """
 
-    __slots__ = ("_component_type", "_owner_list", "_pairs", "components", "owners")
+    __slots__ = ("_component_type", "_entities", "_entity_set", "_rows", "_version", "records")
 
-    def __init__(self, component_type: type[T]) -> None:
+    def __init__(self, component_type: type) -> None:
         self._component_type = component_type
-        self._pairs: list[tuple[int, T]] = []
-        self._owner_list: list[Owner | None] = []
-        #: The component and the ``Owner`` of each entity. Each is replaced when it changes.
-        self.components: Mapping[int, T] = NO_COMPONENTS
-        self.owners: Mapping[int, Owner | None] = NO_COMPONENTS
+        self._version: object = None
+        #: esper's set of the entities, which it replaces after a clear; and its last contents.
+        self._entity_set: Collection[int] = ()
+        self._entities: list[int] = []
+        #: The record, the component and the ``Owner`` of each of those.
+        self._rows: tuple[list[Any], list[Any], list[Any]] = [], [], []
+        self.records: dict[int, EntityRecord] = {}
 
-    def update_components(self) -> bool:
-        """Follow the world, and return whether esper has dropped its cache since the last call."""
-        pairs = get_component(self._component_type)
-        if pairs is self._pairs:
-            return False
-        if has_changed := pairs != self._pairs:
-            self.components = dict(pairs)
-        owner_list = list(map(try_component, self.components, repeat(Owner)))
-        if has_changed or owner_list != self._owner_list:
-            self.owners = dict(zip(self.components, owner_list, strict=True))
-        self._pairs, self._owner_list = pairs, owner_list
-        return True
+    def find_changed_entities(self) -> Collection[int]:
+        """Follow the world, and return the entities that differ from the last call."""
+        if (version := get_world_version()) is self._version:
+            return ()
+        self._version, component_type = version, self._component_type
+        entity_set = esper._components.get(component_type, ())
+        entities, changed_entities = list(entity_set), set()
+        if entity_set is not self._entity_set or entities != self._entities:
+            changed_entities = self._update_records(entity_set)
+            self._entity_set, self._entities = entity_set, entities
+        records, old_components, old_owners = self._rows
+        components = list(map(itemgetter(component_type), records))
+        owners = list(map(dict.get, records, repeat(Owner)))
+        for old, new in ((old_components, components), (old_owners, owners)):
+            if old != new:
+                changed_entities.update(compress(self.records, map(is_not, old, new, strict=True)))
+        self._rows = records, components, owners
+        return changed_entities
 
-
-def find_changed_entities[T](old: Mapping[int, T], new: Mapping[int, T]) -> set[int]:
-    """Return the entities whose component differs between two results of a tracker."""
-    return set() if old is new else {entity for entity, _ in old.items() ^ new.items()}
+    def _update_records(self, entity_set: Collection[int]) -> set[int]:
+        """Drop the rows of the entities that have gone, add the new ones, and return both."""
+        table, records = esper._entities, self.records
+        removed_entities = records.keys() - entity_set
+        if entity_set is not self._entity_set:
+            removed_entities |= {e for e, record in records.items() if table.get(e) is not record}
+        if removed_entities:
+            is_kept = [entity not in removed_entities for entity in records]
+            for row in self._rows:
+                row[:] = compress(row, is_kept)
+            for entity in removed_entities:
+                del records[entity]
+        added_entities = set(entity_set).difference(records)
+        for entity in added_entities:
+            records[entity] = record = table[entity]
+            values = record, record[self._component_type], record.get(Owner)
+            for row, value in zip(self._rows, values, strict=True):
+                row.append(value)
+        return removed_entities | added_entities
 
 
 #: The attribute that ``esper.add_processor`` sets and sorts by. esper 3.10 renames it.

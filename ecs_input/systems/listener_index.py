@@ -2,23 +2,20 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from operator import attrgetter
-from typing import Final
+from typing import Any, Final, Self
 
 from attrs import define, evolve
-from esper import add_component, entity_exists, get_component, try_component
 
 from ecs_input.components.listener import ActionListener, listener_registry
-from ecs_input.components.owner import Owner, OwnerSlot, get_owner_slot
+from ecs_input.components.owner import EntityRecord, Owner, OwnerSlot, get_owner_slot
 from ecs_input.controls.actions import ActionId
 from ecs_input.controls.slots import ANY
 from ecs_input.systems.entity_pairing import pair_entities
-from ecs_input.systems.esper_adapter import NO_COMPONENTS, ComponentTracker, find_changed_entities
-
-
-class ListenerMarker:
-    """An empty component that tells an entity from one that reuses its id after a clear."""
-
-    __slots__ = ()
+from ecs_input.systems.esper_adapter import (
+    NO_COMPONENTS,
+    ComponentTracker,
+    EntityTables,
+)
 
 
 @define(eq=False, weakref_slot=False)
@@ -30,25 +27,40 @@ class Subscription:
     entity: int
     listener_type: type[ActionListener]
     listener: ActionListener
-    marker: ListenerMarker
     owner_component: Owner | None
     owner: OwnerSlot
+    record: EntityRecord
+    tables: EntityTables
 
     def is_present(self, has_same_owner: bool = False) -> bool:
         """Return whether the very same entity still has the very same listener.
 
         With ``has_same_owner``, the entity must also not have been handed over.
         """
-        entity = self.entity
-        if not entity_exists(entity) or try_component(entity, ListenerMarker) is not self.marker:
+        entity, record, tables = self.entity, self.record, self.tables
+        if tables.records.get(entity) is not record or entity in tables.dead_entities:
             return False
         if (
             has_same_owner
-            and (owner := try_component(entity, Owner)) is not self.owner_component
+            and (owner := record.get(Owner)) is not self.owner_component
             and (owner.slot if owner else 0) != self.owner
         ):
             return False
-        return try_component(entity, self.listener_type) is self.listener
+        return record.get(self.listener_type) is self.listener
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Leave the world out of a pickled snapshot. A restore finds the entity by its id."""
+        fields = self.key, self.entity, self.listener, self.owner
+        return _create_absent_subscription, fields
+
+
+def _create_absent_subscription(
+    key: int, entity: int, listener: ActionListener, owner: OwnerSlot
+) -> Subscription:
+    return Subscription(key, entity, type(listener), listener, None, owner, {}, EntityTables())
 
 
 type SubscriptionsByType = Mapping[type[ActionListener], dict[int, Subscription]]
@@ -57,13 +69,9 @@ NO_SUBSCRIPTIONS: Final[SubscriptionsByType] = {}
 get_key: Final = attrgetter("key")
 
 
-def get_subscription_key(entity: int, listener_type: type[ActionListener]) -> int:
-    return 2 * entity + (listener_type is ActionListener)
-
-
-def list_entity_keys(entities: Iterable[int]) -> list[int]:
-    """Return every possible ``Subscription.key`` of ``entities``."""
-    return [key for entity in entities for key in (2 * entity, 2 * entity + 1)]
+def select_entity(by_key: Mapping[int, Subscription], entity: int) -> list[Subscription]:
+    """Return the subscriptions of ``entity`` in ``by_key``, in order."""
+    return [by_key[key] for key in (2 * entity, 2 * entity + 1) if key in by_key]
 
 
 class TypeIndex:
@@ -71,39 +79,39 @@ class TypeIndex:
 
     __slots__ = (
         "_by_slot",
-        "_listeners",
-        "_owners",
         "_player_count",
+        "_stale_entities",
+        "_tables",
         "_tracker",
         "by_entity",
         "listener_type",
         "revision",
     )
 
-    def __init__(self, listener_type: type[ActionListener], player_count: int) -> None:
-        self.listener_type, self._player_count = listener_type, player_count
+    def __init__(
+        self, listener_type: type[ActionListener], tables: EntityTables, player_count: int
+    ) -> None:
+        self.listener_type, self._tables, self._player_count = listener_type, tables, player_count
         self._tracker = ComponentTracker(listener_type)
-        #: The components that the subscriptions were made from.
-        self._listeners: Mapping[int, ActionListener] = NO_COMPONENTS
-        self._owners: Mapping[int, Owner | None] = NO_COMPONENTS
+        #: The entities that have yet to be indexed. One with a wrong ``Owner`` stays here.
+        self._stale_entities: set[int] = set()
         self.by_entity: dict[int, Subscription] = {}
         self._by_slot: dict[int | None, list[Subscription]] = {}
         #: A number that changes with any subscription.
         self.revision = 0
 
     def update_subscriptions(self) -> None:
-        is_queried = self._tracker.update_components()
-        listeners, owners = self._tracker.components, self._tracker.owners
-        if owners is not self._owners:  # they change with the listeners too
-            changed_entities = find_changed_entities(self._listeners, listeners)
-            changed_entities |= find_changed_entities(self._owners, owners)
-            self._index_entities(changed_entities, listeners)
-            self._listeners, self._owners = listeners, owners
-        if is_queried and self.by_entity:
-            # ``clear_database`` removes every marker, so the oldest stands for all.
-            oldest = next(iter(self.by_entity.values()))
-            if try_component(oldest.entity, ListenerMarker) is not oldest.marker:
-                self._index_entities(listeners, listeners)
+        if not (
+            (changed_entities := self._tracker.find_changed_entities()) or self._stale_entities
+        ):
+            return
+        self._stale_entities.update(changed_entities)
+        self.revision, self._by_slot = self.revision + 1, {}
+        for entity in self._stale_entities:
+            self.by_entity.pop(entity, None)
+            if entity in self._tracker.records:
+                self.by_entity[entity] = self.create_subscription(entity)
+        self._stale_entities.clear()
 
     def get_slot_subscriptions(self, slot: int | None) -> Sequence[Subscription]:
         """Return the subscriptions that followed ``slot`` at the last update, in order."""
@@ -112,59 +120,50 @@ class TypeIndex:
             self._by_slot[slot] = sorted(matches, key=get_key)
         return self._by_slot[slot]
 
-    def find_subscription(self, entity: int) -> Subscription | None:
-        """Look up the listener on ``entity`` as it is now, with no query of the world."""
-        listener = try_component(entity, self.listener_type) if entity_exists(entity) else None
-        return None if listener is None else self._create_subscription(entity, listener)
-
-    def _create_subscription(self, entity: int, listener: ActionListener) -> Subscription:
-        if (marker := try_component(entity, ListenerMarker)) is None:
-            add_component(entity, marker := ListenerMarker())
-        listener_type, owner = self.listener_type, try_component(entity, Owner)
-        key = get_subscription_key(entity, listener_type)
+    def create_subscription(self, entity: int) -> Subscription:
+        listener_type, record = self.listener_type, self._tables.records[entity]
+        key, owner = 2 * entity + (listener_type is ActionListener), record.get(Owner)
         slot = get_owner_slot(entity, owner, self._player_count)
-        return Subscription(key, entity, listener_type, listener, marker, owner, slot)
-
-    def _index_entities(
-        self, entities: Collection[int], listeners: Mapping[int, ActionListener]
-    ) -> None:
-        if entities:
-            self.revision, self._by_slot = self.revision + 1, {}
-        for entity in entities:
-            self.by_entity.pop(entity, None)
-            if entity in listeners:
-                self.by_entity[entity] = self._create_subscription(entity, listeners[entity])
+        listener = record[listener_type]
+        return Subscription(key, entity, listener_type, listener, owner, slot, record, self._tables)
 
 
 class ListenerIndex:
     """Queries only the listener types that are asked for."""
 
-    def __init__(self, player_count: int) -> None:
-        self._player_count = player_count
+    def __init__(self, tables: EntityTables, player_count: int) -> None:
+        self._tables, self._player_count = tables, player_count
         self._type_indices: dict[type[ActionListener], TypeIndex] = {}
 
     def get_type_index(self, listener_type: type[ActionListener]) -> TypeIndex:
         if listener_type not in self._type_indices:
-            self._type_indices[listener_type] = TypeIndex(listener_type, self._player_count)
+            index = TypeIndex(listener_type, self._tables, self._player_count)
+            self._type_indices[listener_type] = index
         return self._type_indices[listener_type]
 
     def get_subscriptions(self, action_id: ActionId, slot: int | None) -> Sequence[Subscription]:
         """Return the listeners of ``action_id`` that follow ``slot``, in order of delivery."""
         subscriptions: Sequence[Subscription] = ()
-        for listener_type in filter(get_component, listener_registry.get_types(action_id)):
-            index = self.get_type_index(listener_type)
-            index.update_subscriptions()
-            more = index.get_slot_subscriptions(slot)
-            subscriptions = sorted([*subscriptions, *more], key=get_key) if subscriptions else more
+        for listener_type in listener_registry.get_types(action_id):
+            if listener_type in self._tables.entities_by_type:
+                index = self.get_type_index(listener_type)
+                index.update_subscriptions()
+                more = index.get_slot_subscriptions(slot)
+                subscriptions = (
+                    sorted([*subscriptions, *more], key=get_key) if subscriptions else more
+                )
         return subscriptions
 
     def find_subscriptions(
-        self, entities: Iterable[int], action_id: ActionId
+        self, entities: Collection[int], action_id: ActionId
     ) -> list[Subscription]:
         """Look up the listeners of ``action_id`` on ``entities``, with no query of the world."""
-        indices = list(map(self.get_type_index, listener_registry.get_types(action_id)))
+        records = self._tables.records
         return [
-            s for entity in entities for index in indices if (s := index.find_subscription(entity))
+            self.get_type_index(listener_type).create_subscription(entity)
+            for listener_type in listener_registry.get_types(action_id)
+            for entity in entities
+            if listener_type in records.get(entity, ())
         ]
 
     def copy_subscriptions(

@@ -1,9 +1,7 @@
 """Declares each slot's outputs from the components of the current world."""
 
-from esper import entity_exists, get_component, try_component
-
 from ecs_input.components.motor_levels import MotorLevels
-from ecs_input.components.owner import Owner, get_owner_slot
+from ecs_input.components.owner import Owner, OwnerSlot, get_owner_slot
 from ecs_input.components.pad_outputs import LightColor, TriggerEffect
 from ecs_input.components.vibration_player import VibrationPlayer
 from ecs_input.controls.duration import SECOND
@@ -16,19 +14,31 @@ def declare_levels(runtime: InputRuntime) -> None:
     """Advance each ``VibrationPlayer``, and declare its levels and each ``MotorLevels``."""
     if not runtime.clock.is_live:
         return
-    seconds, player_count = runtime.clock.dt / SECOND, runtime.player_count
-    players = [(entity, each) for entity, each in get_component(VibrationPlayer) if each.is_running]
-    # A player that several entities share advances once.
-    distinct_players = {player: None for _, player in players}
-    played = {each: each.play_tick(runtime.tick_rate, seconds) for each in distinct_players}
-    # Entities that play one pattern for one owner share their levels, which are declared once.
-    declarations = {
-        (id(levels), get_owner_slot(entity, try_component(entity, Owner), player_count)): levels
-        for entity, levels in (*get_component(MotorLevels), *((e, played[p]) for e, p in players))
-        if entity_exists(entity)
-    }
+    tables = runtime.worlds.updater.tables
+    records, dead_entities = tables.records, tables.dead_entities
+    seconds, tick_rate, pass_id = runtime.clock.dt / SECOND, runtime.tick_rate, object()
+    #: Entities that play one pattern for one owner share their levels, which are declared once.
+    declarations: dict[tuple[int, OwnerSlot], MotorLevels] = {}
+    last_levels = last_slot = None
+    for component_type in (MotorLevels, VibrationPlayer):
+        for entity in tables.entities_by_type.get(component_type, ()):
+            record = records[entity]
+            levels = player = record[component_type]
+            if component_type is VibrationPlayer:
+                if player._pass_id is not pass_id:  # one that entities share advances once
+                    if not player.is_running:
+                        continue
+                    player._pass_id = pass_id
+                    player._play_tick(tick_rate, seconds)
+                levels = player._played_levels
+            slot = record[Owner].slot if Owner in record else 0
+            if (levels is not last_levels or slot is not last_slot) and entity not in dead_entities:
+                last_levels, last_slot = levels, slot
+                if (id(levels), slot) not in declarations:
+                    get_owner_slot(entity, record.get(Owner), runtime.player_count)
+                    declarations[id(levels), slot] = levels
     for (_, owner), levels in declarations.items():
-        for slot in () if owner is None else expand_slot(owner, player_count):
+        for slot in () if owner is None else expand_slot(owner, runtime.player_count):
             runtime.rumble.declare_levels(slot, levels)
 
 

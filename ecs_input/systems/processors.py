@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import cast, final
 
 import esper
-from esper import get_component
 
 from ecs_input.components.action_state import ActionState
 from ecs_input.components.component_usage import component_usage
@@ -67,7 +66,7 @@ class TickAccumulator(_LaterProcessor, stage=ACCUMULATOR):
         state, pending, updater = runtime.state, runtime.pending, runtime.worlds.updater
         if pending.queue and esper.get_processor(PollPendingActions) is None:
             runtime.worlds.dispatcher.discard_events()
-        if updater.states or updater.is_outdated or get_component(ActionState):
+        if updater.states or updater.is_outdated or ActionState in updater.tables.entities_by_type:
             updater.advance_tick()
         else:
             state.advance_tick()
@@ -149,7 +148,8 @@ class VibrationProcessor(_LaterProcessor, stage=VIBRATION):
                 return
         runtime = self.runtime
         runtime.stage = VIBRATION
-        if len(get_component(VibrationPlayer)) or get_component(MotorLevels):
+        entities_by_type = runtime.worlds.updater.tables.entities_by_type
+        if VibrationPlayer in entities_by_type or MotorLevels in entities_by_type:
             declare_levels(runtime)
         rumble = runtime.rumble
         if component_usage.has_output_components:

@@ -21,7 +21,6 @@ from ecs_input.state.clock import Clock
 from ecs_input.state.input_sample import InputSample
 from ecs_input.state.input_state import InputState
 from ecs_input.state.pending_actions import PendingActions
-from ecs_input.state.tick_observer import ObserverSet
 from ecs_input.state.tick_state import TickState
 from ecs_input.systems.esper_adapter import RepeatGuard
 from ecs_input.systems.owned_components import update_on_screen_controls
@@ -72,7 +71,7 @@ class InputRuntime:
         self.sample = sample = InputSample(clock, slot_states)
         self.state = state = InputState(slot_states, sample)
         self.pending = PendingActions(state, sample)
-        self.observers: ObserverSet = {}
+        self.observers = state.observers
         self.router = router = InputRouter(sample, base_map, clock, backend.flush)
         self.diagnostics = RoutingDiagnostics(router)
         self.device_set = DeviceSet(router)
@@ -81,6 +80,7 @@ class InputRuntime:
         self.devices = Devices(self.device_set, self.shut_down)
         self.bindings = Bindings(router, self.observers, backend)
         self.worlds = WorldStateRegistry(state, self.pending)
+        state.pending, state.worlds = self.pending, self.worlds
         resources = (self.devices, self.bindings, sample, state, self.pending)
         self.resources: dict[type, object] = {type(resource): resource for resource in resources}
         self.stage = Stage.NONE

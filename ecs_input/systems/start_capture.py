@@ -28,7 +28,8 @@ from ecs_input.state.reader import Reader
 from ecs_input.state.tick_state import TickSnapshot, TickState
 from ecs_input.systems.dispatcher import DispatchSnapshot
 from ecs_input.systems.entity_pairing import pair_entities
-from ecs_input.systems.listener_index import ListenerMarker, Subscription, get_subscription_key
+from ecs_input.systems.esper_adapter import EntityTables
+from ecs_input.systems.listener_index import Subscription
 from ecs_input.systems.runtime import InputRuntime
 
 _AT_REST: Final = RecordedReader(EMPTY_STATE.create_snapshot(), {})
@@ -73,6 +74,7 @@ def apply_start(runtime: InputRuntime, start: StartState[TickSnapshot]) -> None:
         runtime.worlds.dispatcher.discard_events()
         return
     _apply_entities(runtime, world.entities)
+    runtime.worlds.dispatcher.discard_events()
     runtime.worlds.dispatcher.restore_snapshot(_create_dispatch_snapshot(world))
     if runtime.lobby and world.lobby is not None:
         runtime.lobby.joined = sorted({event.slot for event in world.lobby})
@@ -176,16 +178,16 @@ def _create_dispatch_snapshot(world: RecordedWorld[Any]) -> DispatchSnapshot:
         listener_type: Any = ActionListener
         if listened_id is not None:
             listener_type = listener_type[get_action(listened_id)]
-        placeholder, marker = listener_type(), ListenerMarker()
         subscriptions = [
             Subscription(
-                get_subscription_key(entity, listener_type),
+                2 * entity + (listened_id is None),
                 entity,
                 listener_type,
-                placeholder,
-                marker,
+                listener_type(),
                 None,
                 owner,
+                {},
+                EntityTables(),
             )
             for entity, owner in enumerate(owners, -len(owners))
         ]

@@ -9,11 +9,16 @@ import esper
 from ecs_input.components.action_snapshot import ActionSnapshot
 from ecs_input.components.action_state import ActionState
 from ecs_input.components.owner import Owner, OwnerSlot, get_owner_slot
-from ecs_input.components.owner_link import LinkReference, OwnerLink, SharedSnapshots
+from ecs_input.components.owner_link import OwnerLink, SharedSnapshots
 from ecs_input.controls.slots import ANY
 from ecs_input.state.input_state import InputState
+from ecs_input.state.tick_observer import SnapshotReference
 from ecs_input.systems.entity_pairing import pair_entities
-from ecs_input.systems.esper_adapter import NO_COMPONENTS, ComponentTracker, find_changed_entities
+from ecs_input.systems.esper_adapter import (
+    NO_COMPONENTS,
+    ComponentTracker,
+    EntityTables,
+)
 
 _NEW_STATE: Final = ActionState().snapshot()
 _get_edges: Final = attrgetter("reader.tick_state.edges")
@@ -23,7 +28,7 @@ class SavedState(NamedTuple):
     entity: int
     #: The slot in the entity's ``Owner``, which the state may have yet to follow.
     owner: OwnerSlot
-    link: LinkReference
+    link: SnapshotReference[OwnerLink]
     snapshot: ActionSnapshot
 
 
@@ -40,10 +45,11 @@ class ActionStateUpdater:
 
     def __init__(self, world: str, input_state: InputState) -> None:
         self.world, self.input_state = world, input_state
+        self.tables = EntityTables()
         self._tracker = ComponentTracker(ActionState)
         #: The components as of the last tick.
-        self.states: Mapping[int, ActionState] = NO_COMPONENTS
-        self._owners: Mapping[int, Owner | None] = NO_COMPONENTS
+        self.states: dict[int, ActionState] = {}
+        self._owners: dict[int, Owner | None] = {}
         self._entities_by_link: dict[OwnerLink, list[int]] = {}
         self.scheduled_links: dict[OwnerLink, None] = {}
         self.unattached_links: dict[OwnerLink, None] = {}
@@ -106,6 +112,7 @@ class ActionStateUpdater:
         for link in list(self.unattached_links):
             if entities := self._entities_by_link.get(link):
                 link.entities, link.entity = tuple(sorted(entities)), min(entities)
+                link.record = self._tracker.records[link.entity]
                 link.owner_component = owner = self._owners.get(link.entity)
                 player_count = len(self.input_state.slot_states)
                 link.attach_to_world(self, get_owner_slot(link.entity, owner, player_count))
@@ -160,10 +167,9 @@ class ActionStateUpdater:
 
     def list_states(self) -> Mapping[int, ActionState]:
         """Return the world's states; if it is not the current world, as last seen."""
-        tracker = self._tracker
-        is_queried = esper.current_world == self.world and tracker.update_components()
-        if is_queried and tracker.owners is not self._owners:  # they change with the states too
-            self._record_changes(tracker.components, tracker.owners)
+        if esper.current_world == self.world:
+            for entity in self._tracker.find_changed_entities():
+                self._record_change(entity)
         return self.states
 
     def get_owner_slot(self, entity: int) -> OwnerSlot:
@@ -174,7 +180,9 @@ class ActionStateUpdater:
         shared: SharedSnapshots = {}
         links = ((entity, state.owner_link) for entity, state in self.list_states().items())
         return [
-            SavedState(e, self.get_owner_slot(e), LinkReference(link), link.create_snapshot(shared))
+            SavedState(
+                e, self.get_owner_slot(e), SnapshotReference(link), link.create_snapshot(shared)
+            )
             for e, link in links
         ]
 
@@ -209,22 +217,20 @@ class ActionStateUpdater:
             if not (link := created[entity]).merger or not link.merger.is_driven:
                 link.restore_snapshot(missing[old_entity].snapshot)
 
-    def _record_changes(
-        self, states: Mapping[int, ActionState], owners: Mapping[int, Owner | None]
-    ) -> None:
-        entities_by_link = self._entities_by_link
-        for entity in find_changed_entities(self.states, states):
-            if old_state := self.states.get(entity):
-                entities_by_link[link := old_state.owner_link].remove(entity)
-                if not entities_by_link[link]:
-                    del entities_by_link[link]
-                self.unattached_links[link] = self.modified_links[link] = None
-            if new_state := states.get(entity):
-                entities_by_link.setdefault(new_state.owner_link, []).append(entity)
-                self.unattached_links[new_state.owner_link] = None
-        for entity in find_changed_entities(self._owners, owners) & states.keys():
-            self.unattached_links[states[entity].owner_link] = None
-        self.states, self._owners, self.is_outdated = states, owners, True
+    def _record_change(self, entity: int) -> None:
+        record, entities_by_link = self._tracker.records.get(entity), self._entities_by_link
+        old_state, self.is_outdated = self.states.pop(entity, None), True
+        self._owners.pop(entity, None)
+        if old_state:
+            entities_by_link[link := old_state.owner_link].remove(entity)
+            if not entities_by_link[link]:
+                del entities_by_link[link]
+            self.unattached_links[link] = self.modified_links[link] = None
+        if record:
+            self.states[entity], self._owners[entity] = record[ActionState], record.get(Owner)
+            link = record[ActionState].owner_link
+            entities_by_link.setdefault(link, []).append(entity)
+            self.unattached_links[link] = None
 
     def _index_modified_links(self) -> None:
         links, self.modified_links = self.modified_links, {}

@@ -46,7 +46,6 @@ class WorldStateRegistry:
         self.updater, self.dispatcher = self._get_world_state(esper.current_world)
         #: The world whose processors have been validated, if nothing else needs a check either.
         self.validated_world: str | None = None
-        input_state.participants.append(self)
 
     def enter_current_world(self) -> None:
         worlds = esper.list_worlds()
@@ -88,4 +87,6 @@ class WorldStateRegistry:
             updater = ActionStateUpdater(world, self._input_state)
             dispatcher = EventDispatcher(self._pending, updater)
             self._world_states[world] = _WorldState(updater, dispatcher)
+        if world == esper.current_world:
+            self._world_states[world].updater.tables.follow_current_world()
         return self._world_states[world]

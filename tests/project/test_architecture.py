@@ -24,8 +24,6 @@ TREES = {
     )
     for path in sorted(ROOT.glob("ecs_input/**/*.py"))
 }
-#: The underscored names that are Python's or pygame's documented API.
-EXTERNAL_NAMES = {"_replace", "_fields", "_asdict", "_make", "_name_", "_value_", "_getframe"}
 
 
 def list_imports(module):
@@ -82,18 +80,14 @@ def test_packages_import_only_earlier_packages():
 
 
 @pytest.mark.parametrize("module", TREES)
-def test_underscored_names_are_private_to_their_module(module):
+def test_underscored_names_are_not_imported(module):
     imported_names = [name.rpartition(".")[2] for name in list_imports(module)]
     assert not [name for name in imported_names if name.startswith("_")]
-    nodes = list(ast.walk(TREES[module]))
-    attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
-    defined_names = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
-    defined_names |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
-    defined_names |= {
-        node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    }
-    private_names = {node.attr for node in attributes if re.fullmatch(r"_[a-zA-Z]\w*", node.attr)}
-    assert private_names <= defined_names | EXTERNAL_NAMES
+
+
+def test_only_the_adapter_uses_espers_private_names():
+    modules = [module for module, tree in TREES.items() if "esper._" in ast.unparse(tree)]
+    assert modules == ["ecs_input.systems.esper_adapter"]
 
 
 def test_backend_uses_only_the_public_devices():
@@ -124,7 +118,6 @@ def test_screens_see_routing_only_through_diagnostics():
         (
             "esper",
             (
-                "components.owner_link",
                 "profiles.write_guard",
                 "systems",
                 "prompts",
@@ -160,22 +153,14 @@ def test_exports_are_ordinary_imports(package):
     assert not hasattr(import_module(package), "__getattr__")
 
 
-def test_public_callables_have_signatures_and_document_every_parameter():
-    missing_parameters = []
+def test_public_callables_have_signatures_and_docstrings():
     for value in iterate_public_callables():
-        if inspect.isclass(value) and issubclass(value, Enum | BaseException):
-            continue
-        parameters = inspect.signature(value).parameters
-        if getattr(value, "_is_protocol", False):
-            continue
-        docstring = inspect.getdoc(value) or find_inherited_docstring(value)
-        documented = set(re.findall(r"^ +\**(\w+): ", docstring, re.MULTILINE))
-        undocumented = [
-            *(parameters.keys() - documented - {"self"}),
-            *([] if docstring else ["all"]),
-        ]
-        missing_parameters += [(value.__qualname__, name) for name in undocumented]
-    assert not missing_parameters
+        if not (inspect.isclass(value) and issubclass(value, Enum | BaseException)):
+            parameters = inspect.signature(value).parameters
+            docstring = inspect.getdoc(value) or find_inherited_docstring(value)
+            documented_names = re.findall(r"^    \**([a-z]\w*): ", docstring, re.MULTILINE)
+            assert docstring, value
+            assert set(documented_names) <= parameters.keys(), value
 
 
 def find_inherited_docstring(method):

@@ -6,9 +6,9 @@ import pytest
 from ecs_input import Owner
 from ecs_input.systems.esper_adapter import (
     ComponentTracker,
+    EntityTables,
     RegistrationHook,
     RepeatGuard,
-    find_changed_entities,
     find_process_call,
     get_priority,
     get_world_version,
@@ -26,13 +26,26 @@ class SecondProcessor(CallbackProcessor):
 
 
 def test_query_is_cached_until_the_world_changes():
-    esper.create_entity("body", Owner(1))
-    (tracker := ComponentTracker(str)).update_components()
-    owners, version = tracker.owners, get_world_version()
-    assert (tracker.update_components(), get_world_version() is version) == (False, True)
+    entity = esper.create_entity("body", Owner(1))
+    tracker = ComponentTracker(str)
+    assert tracker.find_changed_entities() == {entity}
+    version = get_world_version()
+    assert (tracker.find_changed_entities(), get_world_version() is version) == ((), True)
     esper.create_entity(Owner(2))
-    assert (tracker.update_components(), get_world_version() is version) == (True, False)
-    assert tracker.owners is owners
+    assert (tracker.find_changed_entities(), get_world_version() is version) == (set(), False)
+
+
+def test_tables_stay_current_and_tell_a_reused_id():
+    (tables := EntityTables()).follow_current_world()
+    record = tables.records[entity := esper.create_entity("body")]
+    esper.add_component(entity, owner := Owner(1))
+    assert (record[Owner], set(tables.entities_by_type[Owner])) == (owner, {entity})
+    esper.remove_component(entity, Owner)
+    esper.delete_entity(entity)
+    assert (Owner in tables.entities_by_type, entity in tables.dead_entities) == (False, True)
+    esper.clear_database()
+    assert esper.create_entity("body") == entity
+    assert (tables.records[entity] is record, entity in tables.dead_entities) == (False, False)
 
 
 def test_missing_entity_has_no_component():
@@ -44,18 +57,18 @@ def test_missing_entity_has_no_component():
     [
         lambda entity: esper.add_component(entity, Owner(2)),
         lambda entity: esper.remove_component(entity, Owner),
+        lambda entity: esper.add_component(entity, "another body"),
+        lambda entity: (esper.clear_database(), esper.create_entity(Owner(1), "body")),
         lambda entity: esper.delete_entity(entity, immediate=True),
         lambda entity: (esper.delete_entity(entity), esper.process()),
     ],
 )
-def test_every_change_gives_a_new_list(change):
+def test_every_change_is_found(change):
     entity = esper.create_entity(Owner(1), "body")
     esper.create_entity(Owner(1))
-    (tracker := ComponentTracker(str)).update_components()
-    old_owners = tracker.owners
+    (tracker := ComponentTracker(str)).find_changed_entities()
     change(entity)
-    assert tracker.update_components()
-    assert find_changed_entities(old_owners, tracker.owners) == {entity}
+    assert tracker.find_changed_entities() == {entity}
 
 
 def test_add_processor_sets_one_priority_and_reads_the_others():

@@ -97,15 +97,14 @@ from ecs_input.routing.capture import Capture
 from ecs_input.routing.handler import Handler, InputEvent
 from ecs_input.routing.text_capture import TextCapture
 from ecs_input.serialization.frame_codec import FrameCodec
-from ecs_input.serialization.frame_validation import DecodeError
 from ecs_input.serialization.recording import Recording
 from ecs_input.state.action_event import ActionEvent, Phase
-from ecs_input.state.clock import FixedStep
-from ecs_input.state.frame import Frame
+from ecs_input.state.frame import DecodeError, Frame
 from ecs_input.state.input_sample import InputSample, PlayerSample
 from ecs_input.state.input_state import InputState, Snapshot
 from ecs_input.state.pending_actions import PendingActions
 from ecs_input.state.reader import Reader
+from ecs_input.systems.fixed_step import FixedStep
 from ecs_input.systems.lobby import Lobby
 from ecs_input.systems.platform import PlatformProcessor
 from ecs_input.systems.processors import PollPendingActions, TickAccumulator, VibrationProcessor

@@ -18,11 +18,11 @@ class ActionState(Reader, ActionWriter, ExactComponent):
     With ``Owner(None)`` that makes a bot. A change of owner clears the input from code.
     """
 
-    __slots__ = ("owner_link", "write_target")
+    __slots__ = ("_link", "_write_target")
 
     def __init__(self) -> None:
         super().__init__(EMPTY_STATE)
-        self.write_target = self.owner_link = OwnerLink(self)
+        self._write_target = self._link = OwnerLink(self)
 
     def apply(self, frame: Frame) -> None:
         """Have the next tick read exactly one frame, in place of all other input.
@@ -33,7 +33,7 @@ class ActionState(Reader, ActionWriter, ExactComponent):
             frame: A frame from ``frame()``, a ``FrameCodec`` or a ``Recording``.
         """
         validate_type("frame", frame, Frame)
-        merger = self.owner_link.begin_frames()
+        merger = self._link.begin_frames()
         merger.pending_frame = add_pending_frame(merger.pending_frame, frame)
 
     def play(self, frames: Iterable[Frame]) -> None:
@@ -43,17 +43,17 @@ class ActionState(Reader, ActionWriter, ExactComponent):
             frames: The frames, such as ``Recording.frames(slot)``.
         """
         validated_frames = (validate_type("frame", frame, Frame) for frame in frames)
-        self.owner_link.begin_frames().frame_position = FramePosition(validated_frames)
+        self._link.begin_frames().frame_position = FramePosition(validated_frames)
 
     @property
     def playing(self) -> bool:
         """True from ``play`` until the tick that finds no frame left."""
-        merger = self.owner_link.merger
+        merger = self._link.merger
         return merger is not None and merger.frame_position is not None
 
     def snapshot(self) -> ActionSnapshot:
         """Return what this state reads, with its gestures, its buffer and the input from code."""
-        return self.owner_link.create_snapshot()
+        return self._link.create_snapshot()
 
     def restore(self, snapshot: ActionSnapshot) -> None:
         """Read as at a snapshot, with the same ages. ``InputState.restore`` includes this.
@@ -61,8 +61,8 @@ class ActionState(Reader, ActionWriter, ExactComponent):
         Args:
             snapshot: A result of ``snapshot``.
         """
-        self.owner_link.restore_snapshot(validate_type("snapshot", snapshot, ActionSnapshot))
-        self.owner_link.own_snapshot = snapshot
+        self._link.restore_snapshot(validate_type("snapshot", snapshot, ActionSnapshot))
+        self._link.own_snapshot = snapshot
 
     def __getstate__(self) -> ActionSnapshot:
         return self.snapshot()
@@ -72,4 +72,4 @@ class ActionState(Reader, ActionWriter, ExactComponent):
         self.restore(snapshot)
 
     def __repr__(self) -> str:
-        return f"ActionState(held={sorted(self.tick_state.press_times, key=repr)})"
+        return f"ActionState(held={sorted(self._tick_state.press_times, key=repr)})"

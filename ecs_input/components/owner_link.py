@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Final, Protocol
 
+from attrs import evolve
+
 from ecs_input.components.action_snapshot import ActionSnapshot
 from ecs_input.components.owner import EntityRecord, Owner, OwnerSlot
 from ecs_input.controls.slots import ANY
@@ -113,7 +115,7 @@ class OwnerLink:
         self.own_snapshot = None
         if self._pending_snapshot:
             self._resume_snapshot(
-                self._pending_snapshot._replace(taken_presses=self.reader.taken_presses)
+                evolve(self._pending_snapshot, taken_presses=self.reader._taken_presses)
             )
         if self.is_attached and self.merger and self.writer_owner != owner:
             self.merger.clear_code_input()
@@ -121,13 +123,13 @@ class OwnerLink:
         self.writer_owner = owner
         if self.is_attached and not is_returning and owner == self.owner:
             return
-        if self.merger or self.reader.tick_state.press_times:
+        if self.merger or self.reader._tick_state.press_times:
             self._get_merger().cancel_held()
         self._set_owner(owner)
         self.is_attached = True
-        self.reader.buffer_start_time = updater.input_state.clock.now
+        self.reader._buffer_start_time = updater.input_state._clock.now
         if self.merger:
-            self._load_state(self.merger, self.reader.tick_state.create_snapshot())
+            self._load_state(self.merger, self.reader._tick_state.create_snapshot())
         elif all(state.is_at_rest for state in self.owner_states):
             self._follow_owner()
         else:
@@ -136,10 +138,10 @@ class OwnerLink:
     def detach_from_world(self) -> None:
         """Stop following, because the world or the entity is left, and keep what was held."""
         self.is_detached = True
-        if self.reader.tick_state.press_times:
+        if self.reader._tick_state.press_times:
             self._get_merger()
         elif self.merger is None:
-            self.reader.tick_state = EMPTY_STATE
+            self.reader._tick_state = EMPTY_STATE
         self._unschedule_tick()
 
     def follow_owner_if_equal(self, merger: EntityInputMerger) -> None:
@@ -148,7 +150,7 @@ class OwnerLink:
             return
         for action_id, time in owner_view.buffered_presses.items() if owner_view else ():
             if merger.state.buffered_presses.get(action_id) != time:
-                self.reader.taken_presses[action_id] = time  # the entity did not get that press
+                self.reader._taken_presses[action_id] = time  # the entity did not get that press
         self._follow_owner()
 
     def begin_write(self) -> CodeInput:
@@ -169,39 +171,44 @@ class OwnerLink:
         self.begin_write()
         return self._get_merger()
 
+    def begin_merge(self) -> EntityInputMerger:
+        """Return the merger, and have the next tick advance it, without driving the entity."""
+        self._use_merger(merger := self._get_merger())
+        return merger
+
     def create_snapshot(self, shared: SharedSnapshots | None = None) -> ActionSnapshot:
         """Return a snapshot. Links that follow the same state take its parts from ``shared``."""
-        reader, pending, state = self.reader, self._pending_snapshot, self.reader.tick_state
+        reader, pending, state = self.reader, self._pending_snapshot, self.reader._tick_state
         shared = {} if shared is None else shared
         if state not in shared:
             merger = self.merger or EntityInputMerger(state, self.owner_states)
             shared[state] = state.create_full_snapshot(), merger.create_snapshot()
         state_snapshot, merger_snapshot = shared[state]
         return ActionSnapshot(
-            pending.state if pending else state_snapshot,
+            pending._state if pending else state_snapshot,
             merger_snapshot,
-            pending.is_following if pending else self.merger is None,
-            reader.taken_presses.copy(),
-            reader.buffer_start_time,
+            pending._is_following if pending else self.merger is None,
+            reader._taken_presses.copy(),
+            reader._buffer_start_time,
             self.is_attached,
             self.is_detached or self.was_handed_over,
             self.owner,
             self.writer_owner,
-            (self.updater.input_state.clock if self.updater else state.clock).now,
+            (self.updater.input_state._clock if self.updater else state.clock).now,
         )
 
     def restore_snapshot(self, snapshot: ActionSnapshot) -> None:
-        self.is_attached, self.was_handed_over = snapshot.is_attached, snapshot.is_returning
+        self.is_attached, self.was_handed_over = snapshot._is_attached, snapshot._is_returning
         if self.is_detached:  # its entity or its world is being restored with it
             self.updater, self.is_detached = None, False
         elif self.updater:
             self.updater.unattached_links[self] = None
-        self.writer_owner, self.owner_component = snapshot.writer_owner, _UNKNOWN_OWNER
+        self.writer_owner, self.owner_component = snapshot._writer_owner, _UNKNOWN_OWNER
         self.own_snapshot = None
-        self._set_owner(snapshot.owner)
+        self._set_owner(snapshot._owner)
         if self.merger or not self._can_follow(snapshot):
             self.merger = self.merger or EntityInputMerger(EMPTY_STATE)
-            self.merger.restore_snapshot(snapshot.merger)
+            self.merger.restore_snapshot(snapshot._merger)
         self._resume_snapshot(snapshot)
 
     def _update_writer_owner(self, updater: LinkUpdater, merger: EntityInputMerger) -> None:
@@ -215,40 +222,40 @@ class OwnerLink:
         if self.updater is not None and owner is not None:
             input_state = self.updater.input_state
             if owner is ANY:
-                self.owner_states = input_state.slot_states
-                self.owner_view = input_state.get_merged_state()
-            elif owner < len(input_state.slot_states):
-                self.owner_view = input_state.slot_states[owner]
+                self.owner_states = input_state._slot_states
+                self.owner_view = input_state._get_merged_state()
+            elif owner < len(input_state._slot_states):
+                self.owner_view = input_state._slot_states[owner]
                 self.owner_states = (self.owner_view,)
 
     def _can_follow(self, snapshot: ActionSnapshot) -> bool:
         """Return whether the owner reads now just as the link did in ``snapshot``."""
         return (
-            snapshot.is_following
-            and not snapshot.merger.is_driven
+            snapshot._is_following
+            and not snapshot._merger.is_driven
             and self.updater is not None
-            and self.updater.input_state.clock.now == snapshot.now
-            and (self.owner_view or EMPTY_STATE).matches_snapshot(snapshot.state)
+            and self.updater.input_state._clock.now == snapshot._now
+            and (self.owner_view or EMPTY_STATE).matches_snapshot(snapshot._state)
         )
 
     def _resume_snapshot(self, snapshot: ActionSnapshot) -> None:
         """Read as in ``snapshot``. With no world yet, this runs again at the first tick."""
         if self.updater is not None:
-            snapshot = snapshot.move_to_time(self.updater.input_state.clock.now)
-        self.reader.taken_presses = snapshot.taken_presses.copy()
-        self.reader.buffer_start_time = snapshot.buffer_start_time
+            snapshot = snapshot._move_to_time(self.updater.input_state._clock.now)
+        self.reader._taken_presses = snapshot._taken_presses.copy()
+        self.reader._buffer_start_time = snapshot._buffer_start_time
         self._pending_snapshot = None if self.updater else snapshot
         if self.merger is None or (not self.merger.is_driven and self._can_follow(snapshot)):
             self._follow_owner()
             return
-        self._load_state(self.merger, snapshot.state)
+        self._load_state(self.merger, snapshot._state)
         if self.updater is None:
-            self.merger.state.clock.now = snapshot.now
+            self.merger.state.clock.now = snapshot._now
 
     def _get_merger(self) -> EntityInputMerger:
         """Return the merger. A new one continues from what the reader reads now."""
         if self.merger is None:
-            state = self.reader.tick_state
+            state = self.reader._tick_state
             self.merger = EntityInputMerger(state, self.owner_states)
             self._load_state(self.merger, state.create_full_snapshot())
         return self.merger
@@ -256,7 +263,7 @@ class OwnerLink:
     def _create_state(self) -> TickState:
         if self._last_updater is None:
             return TickState(Clock(), None)
-        slot_state = self._last_updater.input_state.tick_state
+        slot_state = self._last_updater.input_state._tick_state
         return TickState(slot_state.clock if self.updater else Clock(), slot_state.graph)
 
     def _load_state(self, merger: EntityInputMerger, snapshot: TickSnapshot) -> None:
@@ -265,7 +272,7 @@ class OwnerLink:
         self._use_merger(merger)
 
     def _use_merger(self, merger: EntityInputMerger) -> None:
-        self.merger, self.reader.tick_state = merger, merger.state
+        self.merger, self.reader._tick_state = merger, merger.state
         if self.updater and not self.is_detached:
             self.updater.modified_links[self] = self.updater.scheduled_links[self] = None
 
@@ -277,4 +284,4 @@ class OwnerLink:
     def _follow_owner(self) -> None:
         if self.merger:
             self._unschedule_tick()
-        self.merger, self.reader.tick_state = None, self.owner_view or EMPTY_STATE
+        self.merger, self.reader._tick_state = None, self.owner_view or EMPTY_STATE

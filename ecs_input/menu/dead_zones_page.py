@@ -50,7 +50,7 @@ class DeadZonesPage:
         return [*rows, MenuRow(RowKind.BUTTONS, cells=[button])]
 
     def advance_calibration(self, calibration: Calibration, state: InputState) -> None:
-        old_step, axes = calibration.step, state.slot_states[self._slot].axes
+        old_step, axes = calibration.step, state._slot_states[self._slot].axes
         calibration.add_sample(axes.list_raw_positions(), state.dt)
         if calibration.step is not old_step:
             self._show_result(calibration.list_measurements())

@@ -77,7 +77,7 @@ class Navigator:
         self._state: TickState | None = None
 
     def list_steps(self, reader: Reader, includes_stick: bool) -> list[FocusStep]:
-        self._state = state = self._state or TickState(reader.tick_state.clock, _STEP_GRAPH)
+        self._state = state = self._state or TickState(reader._tick_state.clock, _STEP_GRAPH)
         state.commit_frame(reader.frame().only(*_BUTTON_STEPS, *_STICK_STEPS))
         step_count = len(_STEPS) * (2 if includes_stick else 1)
         counts = [state.press_counts.get(index, 0) for index in range(step_count)]

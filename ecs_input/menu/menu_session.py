@@ -65,7 +65,7 @@ class MenuSession(TickObserver):
             self._runtime.record_note(Note.MENU_CLOSED, True)
         return self._runtime.replayed_notes is None
 
-    def prepare_tick(self) -> None:
+    def _prepare_tick(self) -> None:
         world = self._home_world
         is_deleted = world is not None and world not in esper.list_worlds()
         is_removed = world == esper.current_world and not esper.get_processor(type(self._menu))
@@ -73,7 +73,7 @@ class MenuSession(TickObserver):
             self._close_menu()
         self._missed_tick_count += 1
 
-    def handle_platform_close(self) -> None:
+    def _handle_platform_close(self) -> None:
         self._close_menu()
 
     def release_input(self) -> None:

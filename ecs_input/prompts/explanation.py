@@ -20,7 +20,7 @@ def explain(action: Action, slot: int = 0) -> str:
         slot: The player's slot.
     """
     runtime, action_id = get_runtime("explain()"), get_action_id(action)
-    state = runtime.state.slot_states[validate_slot(slot, runtime.player_count)]
+    state = runtime.state._slot_states[validate_slot(slot, runtime.player_count)]
     name = repr(action_id)
     if any(
         action_id in each for each in (state.press_times, state.press_counts, state.input_deltas)

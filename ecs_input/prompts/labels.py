@@ -95,7 +95,7 @@ def prompt(
         include_hidden: Whether to name a binding that a context hides, as a help screen must.
     """
     runtime, action_id = get_runtime("prompt()"), get_action_id(action)
-    last_device = runtime.state.slot_states[validate_slot(slot, runtime.player_count)].device
+    last_device = runtime.state._slot_states[validate_slot(slot, runtime.player_count)].device
     cache = _caches.get(runtime)
     revision, language_key = runtime.diagnostics.revision, runtime.translator.get_language_key()
     if cache is None or cache.revision != revision or cache.language_key != language_key:

@@ -111,7 +111,7 @@ class Capture(CaptureSession):
         """Cancel the capture, unless it is already over."""
         self.finish_session(is_cancelled=True)
 
-    def observe_tick(self) -> None:
+    def _observe_tick(self) -> None:
         for axis, classifier in self._classifiers.items():
             self._capture_range(axis, classifier.advance_time(self._clock.dt))
         if self._remaining_time is not None:

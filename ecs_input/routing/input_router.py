@@ -53,7 +53,7 @@ class InputRouter:
         self._invoker = invoker = HandlerInvoker(pending_work)
         self.slot_evaluators = [
             SlotEvaluator(slot_sample, base_map, ChordResolver(slot, invoker), pending_work, clock)
-            for slot, slot_sample in enumerate(sample.slot_samples)
+            for slot, slot_sample in enumerate(sample._slot_samples)
         ]
         #: Every connected device, whether or not it has a slot.
         self.devices: list[DeviceState] = []

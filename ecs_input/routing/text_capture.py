@@ -94,7 +94,7 @@ class TextCapture(CaptureSession):
         """Finish as Return does."""
         self.finish_session(is_cancelled=False)
 
-    def observe_tick(self) -> None:
+    def _observe_tick(self) -> None:
         if self._router.composition:
             self._repeated_key = None
         if (key := self._repeated_key) is not None:

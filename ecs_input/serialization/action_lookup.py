@@ -18,7 +18,7 @@ from ecs_input.controls.actions import (
     split_member_name,
 )
 from ecs_input.controls.validation import validate_type
-from ecs_input.serialization.frame_validation import DecodeError
+from ecs_input.state.frame import DecodeError
 
 #: Bounds the search for a name in a corrupt file.
 _MAX_DOT_COUNT: Final = 100

@@ -12,7 +12,7 @@ from weakref import finalize
 from zlib import crc32
 
 from ecs_input.profiles.locked_files import retry_while_locked
-from ecs_input.serialization.frame_validation import DecodeError
+from ecs_input.state.frame import DecodeError
 
 MAGIC: Final = b"\x89ECSINPUT\n"
 VERSION: Final = 2
@@ -77,7 +77,7 @@ class BlockWriter:
         self._path = path
         self._file = self._open_file("w+b")
         #: Where the next block goes. Setting it to an earlier value discards the blocks after that.
-        self.position = FilePosition(0, 0)
+        self.position = self._end_position = FilePosition(0, 0)
         #: The size of the file, or None if a failed write or another program can have changed it.
         self._size: int | None = 0
         #: The bytes up to the end of the first block, which tell this file from a replacement.
@@ -107,11 +107,13 @@ class BlockWriter:
 
     def close(self) -> None:
         """End the file. A later block opens it again, and replaces the end."""
-        if not self._file.closed:
-            position = self.position
-            with self._file:
+        if not self._file.closed or self.position != self._end_position:
+            self._end_position = position = self.position
+            try:
                 self.write_block(*END_BLOCK)
-            self.position = position
+            finally:
+                self.position = position
+                self._file.close()
 
     def abort(self) -> None:
         """Close the file with no end, so that it reads as truncated. A later block opens it."""
@@ -166,10 +168,13 @@ class BlockFile:
                 self._locations.append(_BlockLocation(tick_count, offset, size, is_elsewhere))
                 self._copy.write(data or b"")
 
+    def __getitem__(self, index: int) -> Block:
+        tick_count, offset, size, is_elsewhere = self._locations[index]
+        self._copy.seek(offset)
+        return Block(tick_count, None if size is None else self._copy.read(size), is_elsewhere)
+
     def __iter__(self) -> Iterator[Block]:
-        for tick_count, offset, size, is_elsewhere in self._locations:
-            self._copy.seek(offset)
-            yield Block(tick_count, None if size is None else self._copy.read(size), is_elsewhere)
+        return map(self.__getitem__, range(len(self._locations)))
 
 
 def decompress_block(data: bytes) -> bytes:

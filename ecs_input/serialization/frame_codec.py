@@ -13,8 +13,6 @@ from ecs_input.controls.validation import validate_type
 from ecs_input.controls.vec2 import Vec2, create_tuple
 from ecs_input.serialization.frame_validation import (
     SHAPE_ERRORS,
-    DecodeError,
-    create_corruption_error,
     create_frame,
     raise_newer_format_error,
     unpack_pointer,
@@ -30,7 +28,7 @@ from ecs_input.serialization.packed_frame import (
     list_stored_edges,
     pack_sections,
 )
-from ecs_input.state.frame import Frame
+from ecs_input.state.frame import DecodeError, Frame, create_corruption_error
 from ecs_input.state.markers import Markers
 from ecs_input.state.raw_state import NO_AXES, NO_POINTER, GamepadAxes, PointerState
 

@@ -19,7 +19,7 @@ from ecs_input.serialization.packed_frame import (
     extract_markers,
 )
 from ecs_input.state.accumulator import Values
-from ecs_input.state.frame import Frame
+from ecs_input.state.frame import DecodeError, Frame, create_corruption_error
 from ecs_input.state.markers import STALL_MARKER, Markers
 from ecs_input.state.raw_state import NO_POINTER, GamepadAxes, PointerState
 
@@ -37,10 +37,6 @@ SHAPE_ERRORS: Final = (
 )
 
 
-class DecodeError(ValueError):
-    """Bytes that are not a frame or recording which this program can read."""
-
-
 @contextmanager
 def report_corruption(subject: object) -> Iterator[None]:
     """Raise ``DecodeError`` about ``subject`` for any error caused by data of the wrong shape."""
@@ -50,11 +46,6 @@ def report_corruption(subject: object) -> Iterator[None]:
         raise
     except SHAPE_ERRORS as error:
         raise create_corruption_error(subject, error) from error
-
-
-def create_corruption_error(subject: object, error: Exception) -> DecodeError:
-    cause = f"unknown or missing {error}" if isinstance(error, KeyError) else str(error)
-    return DecodeError(f"{subject} is corrupt ({cause[:200]}); get a fresh copy")
 
 
 def require_condition(condition: object, problem: str) -> None:

@@ -1,41 +1,22 @@
-"""Reads a recording."""
+"""A recording, and its frames as a ghost plays them."""
 
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from os import PathLike
 from pathlib import Path
-from typing import Any, Final, NamedTuple
+from typing import Any, NamedTuple
 
-import msgpack
+from attrs import evolve
 
-from ecs_input.controls.actions import Action, expand_actions
-from ecs_input.controls.duration import SECOND
-from ecs_input.controls.slots import MAX_PLAYERS, validate_slot
-from ecs_input.serialization.action_lookup import ActionLookup
-from ecs_input.serialization.block_file import END_BLOCK, Block, BlockFile, decompress_block
-from ecs_input.serialization.frame_validation import (
-    report_corruption,
-    require_condition,
-    unpack_recorded_frame,
-)
-from ecs_input.serialization.ghost_start import GhostTracker
-from ecs_input.serialization.recording_header import RecordingHeader, unpack_header
-from ecs_input.serialization.tick_notes import NO_NOTES, Note, Notes, unpack_notes
-from ecs_input.state.clock import get_tick_length
-from ecs_input.state.frame import Frame
-
-_MAX_TICK_LENGTH: Final = 10**9 * SECOND
-
-
-class RecordedTick(NamedTuple):
-    number: int
-    #: The length in nanoseconds.
-    dt: int
-    #: The frame of each slot that changed.
-    frames: Mapping[int, Frame]
-    notes: Notes
-    #: Whether it is a tick of a world that the recorder was not in.
-    is_elsewhere: bool
+from ecs_input.controls.actions import Action, ActionId
+from ecs_input.controls.slots import ANY, MAX_PLAYERS, validate_slot
+from ecs_input.gestures.graph import GestureGraph
+from ecs_input.serialization.start_state import Start, StoredState, load_state
+from ecs_input.serialization.tick_notes import Note
+from ecs_input.serialization.tick_reader import RecordingFile, TickReader
+from ecs_input.state.edges import get_previous_held, reconcile_edges
+from ecs_input.state.frame import DecodeError, Frame, GhostStep
+from ecs_input.state.tick_state import TickSnapshot
 
 
 class Recording:
@@ -53,77 +34,80 @@ class Recording:
         self, path: str | PathLike[str], *, actions: Iterable[Action | type[Enum]] = ()
     ) -> None:
         self.path = Path(path)
+        self._file = file = RecordingFile(self.path, actions)
         #: How many whole ticks it holds of the worlds that the recorder was in.
-        self.ticks = 0
+        self.ticks = file.tick_count
         #: Whether the file ends early, as after a crash.
-        self.truncated = True
-        self.action_lookup = ActionLookup(self.path)
-        self.action_lookup.prefer_actions(expand_actions(actions))
-        self.header = RecordingHeader()
-        self._blocks = BlockFile(self.path)
-        self.version = self._blocks.version
-        with report_corruption(self.path):
-            for index, block in enumerate(self._blocks):
-                self.ticks += 0 if block.is_elsewhere else block.tick_count
-                self.truncated = block != END_BLOCK
-                if index == 0 and self.truncated:
-                    require_condition(block.data and not block.tick_count, "the header is missing")
-                    self.header = unpack_header(_unpack_block(block), self.version)
-        self.action_lookup.recorded_enum_names = frozenset(self.header.enums)
+        self.truncated = file.is_truncated
         #: How many slots it has.
-        self.players = self.header.players
+        self.players = file.player_count
 
     def frames(self, slot: int = 0) -> Iterator[Frame]:
-        """Return one slot's frame for each of ``ticks``, as ``ActionState.play`` takes them.
-
-        Args:
-            slot: A recorded slot's number.
-        """
+        """Return the frame of ``slot`` for each of ``ticks``, for ``ActionState.play``."""
         return self._iterate_frames(validate_slot(slot, self.players or MAX_PLAYERS))
 
-    def iterate_ticks(self) -> Generator[RecordedTick]:
-        """Yield the library's form of each tick, in every world."""
-        number = self.header.tick
-        for block in filter(lambda block: block.tick_count, self._blocks):
-            ticks = []
-            with report_corruption(self.path):
-                is_idle = block.data is None
-                packed_ticks = (None,) * block.tick_count if is_idle else _unpack_block(block)
-                is_complete = len(packed_ticks) == block.tick_count
-                require_condition(is_complete, "a block has the wrong number of ticks")
-                for packed in packed_ticks:
-                    tick = self._unpack_tick(packed, number + 1, block.is_elsewhere)
-                    ticks.append(tick)
-                    number = tick.number
-            yield from ticks
-
     def _iterate_frames(self, slot: int) -> Iterator[Frame]:
-        frame, tracker, was_elsewhere = Frame(), GhostTracker(slot, self.action_lookup), False
-        for tick in self.iterate_ticks():
+        reader, frame, has_entity = TickReader(self._file), Frame(), False
+        #: The actions that the slot holds, but its entity has had no press of.
+        unpressed_ids: set[ActionId] = set()
+        for _ in range(self.ticks):
+            state: StoredState | None = None
+            while (tick := reader.take_tick()).is_elsewhere:
+                frame, state = tick.frames.get(slot) or frame.steady(), {} if has_entity else None
+                reader.skip_idle_ticks()
             frame = tick.frames.get(slot) or frame.steady()
-            if not tick.is_elsewhere:
-                with report_corruption(self.path):
-                    frame = tracker.add_step(frame, tick.notes.get(Note.START), was_elsewhere)
+            if Note.START in tick.notes and not self._file.has_only_slots:
+                start = self._file.unpack_start(tick.notes, self._find_id)
+                state, has_entity = _select_ghost_state(start, slot)
+            if state is None and not unpressed_ids:
                 yield frame
-            was_elsewhere = tick.is_elsewhere
+                continue
+            if state is not None:
+                held_ids = get_previous_held(frame.edges, frame.held_ids).keys()
+                unpressed_ids = held_ids - set(state.get("held_by_input", ()))
+            prior_state = None if state is None else _GhostStart(state, self.path)
+            step = GhostStep(prior_state, _remove_holds(frame, unpressed_ids))
+            unpressed_ids = unpressed_ids - {edge.action_id for edge in frame.edges}
+            yield evolve(frame, ghost_step=step)
 
-    def _unpack_tick(self, packed: Any, number: int, is_elsewhere: bool) -> RecordedTick:
-        if packed is None:
-            dt = get_tick_length(number, self.header.millihertz)
-            return RecordedTick(number, dt, {}, NO_NOTES, is_elsewhere)
-        dt, *items = packed
-        require_condition(type(dt) is int and 0 < dt <= _MAX_TICK_LENGTH, "a tick has no length")
-        has_notes = items and type(items[-1]) is dict
-        notes = unpack_notes(items.pop(), self.players) if has_notes else NO_NOTES
-        frames = {}
-        for slot, *fields in items:
-            require_condition(type(slot) is int and 0 <= slot < self.players, "unknown slot")
-            frames[slot] = unpack_recorded_frame(fields, self.action_lookup.__getitem__)
-        return RecordedTick(notes.get(Note.TICK, number), dt, frames, notes, is_elsewhere)
+    def _find_id(self, name: Any) -> Any:
+        """Return a recorded name's action. Frames can play with only a derived action unknown."""
+        try:
+            return self._file.action_lookup[name]
+        except DecodeError:
+            return name
 
 
-def _unpack_block(block: Block) -> Any:
-    data = decompress_block(block.data or b"")
-    return msgpack.unpackb(
-        data, use_list=False, strict_map_key=False, unicode_errors="surrogatepass"
-    )
+class _GhostStart(NamedTuple):
+    state: StoredState
+    path: Path
+
+    def create_snapshot(self, now: int, graph: GestureGraph | None) -> TickSnapshot:
+        return load_state(self.state, now, graph, self.path)
+
+
+def _select_ghost_state(start: Start, slot: int) -> tuple[StoredState, bool]:
+    """Return the state of the slot's first entity or else its own, and whether it had an entity."""
+    entities = start["world"]["entities"] if "world" in start else ()
+    matches = (each for owner in (slot, ANY) for each in entities if each.owner == owner)
+    if (entity := next(matches, None)) is None:
+        return start["slots"][slot], False
+    owner, link = entity
+    if link is None or link.is_returning or link.last_owner != owner:
+        return {}, True
+    # What code held on the entity is not recorded, so no frame would release it.
+    if (
+        link.state is not None
+        and set(link.state.get("held_by_input", ())) <= link.slot_holders.keys()
+    ):
+        return link.state, True
+    return start["slots"][slot], True
+
+
+def _remove_holds(frame: Frame, unpressed_ids: set[ActionId]) -> Frame:
+    """Return ``frame`` for an entity that needs a fresh press of each of ``unpressed_ids``."""
+    previous_ids = get_previous_held(frame.edges, frame.held_ids).keys() - unpressed_ids
+    held_ids = frame.held_ids - (unpressed_ids - {edge.action_id for edge in frame.edges})
+    cursor = frame.pointer.cursor
+    edges = reconcile_edges(frame.edges, previous_ids, held_ids, frame.values, frame.device, cursor)
+    return evolve(frame, edges=tuple(edges), held_ids=held_ids)

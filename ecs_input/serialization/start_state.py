@@ -1,194 +1,227 @@
-"""All the input state at the start of a recording. docs/formats.md has the layout."""
+"""All the input state at the start of a recording. docs/formats.md has the layout.
 
-from collections.abc import Sequence
-from typing import Any, Final, NamedTuple
+The types below are that layout: MessagePack writes them as they are, and ``unpack_value`` reads
+and validates by their annotations.
+"""
 
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Final, NamedTuple, TypedDict, Union, get_args, get_origin, get_type_hints
+
+from ecs_input.controls.action_edge import PRESS
 from ecs_input.controls.actions import ActionId
 from ecs_input.controls.slots import ANY, AnySlot, validate_slot
-from ecs_input.controls.validation import validate_integer
+from ecs_input.controls.validation import validate_integer, validate_type
 from ecs_input.controls.vec2 import Vec2, validate_vector
-from ecs_input.serialization.frame_validation import require_condition
-from ecs_input.serialization.packed_tick_state import TickStateUnpacker, pack_tick_state, pack_times
-from ecs_input.serialization.tick_notes import LobbyEvent, unpack_lobby_events
-from ecs_input.state.clock import STALL_HISTORY_LENGTH
-from ecs_input.state.edges import Holders
-from ecs_input.state.tick_state import TickSnapshot, TickState, Times
+from ecs_input.gestures.graph import GestureGraph
+from ecs_input.serialization.frame_validation import (
+    IdLookup,
+    report_corruption,
+    require_condition,
+    unpack_recorded_frame,
+)
+from ecs_input.serialization.packed_gesture_state import (
+    convert_version_1_marks,
+    pack_state,
+    unpack_state,
+)
+from ecs_input.state.clock import Clock
+from ecs_input.state.edges import update_holders
+from ecs_input.state.frame import Frame
+from ecs_input.state.recognizer import GestureRecognizer, GestureState, Holder
+from ecs_input.state.tick_state import TickSnapshot, TickState
 
-type _Owner = int | AnySlot | None
+#: Nanoseconds before the start.
+type Age = int
+type Slot = int
+type StoredOwner = int | AnySlot | None
 
 PACKED_ANY: Final = -1
 
 
-class RecordedReader[State](NamedTuple):
-    """A slot, or ``ANY``. Its state is a ``TickState`` to pack, or an unpacked ``TickSnapshot``."""
+class StoredGesture(NamedTuple):
+    type_name: str
+    packed_state: Any
+    age: Age
+    stalled_time: Age
 
-    state: State
-    taken_presses: Times
+
+class StoredState(TypedDict, total=False):
+    """A slot, ``ANY`` or an entity, without the keys that would be empty."""
+
+    held: Mapping[ActionId, Age]
+    held_by_input: Sequence[ActionId]
+    held_by_gesture: Sequence[ActionId]
+    buffer: Mapping[ActionId, Age]
+    taken: Mapping[ActionId, Age]
+    gestures: Mapping[ActionId, StoredGesture]
+    #: What version 1 has in place of ``gestures``.
+    marks: Mapping[ActionId, Any]
+    mirrored: bool
+    frame: Frame
 
 
-class RecordedEntity[State](NamedTuple):
-    """An entity whose ``ActionState`` has had a tick."""
+class StoredLink(NamedTuple):
+    """An ``ActionState`` that has had a tick."""
 
     #: The owner in its last tick, and whether it has been left since.
-    last_owner: _Owner
+    last_owner: StoredOwner
     is_returning: bool
     #: None while it reads its owner's state directly.
-    state: State | None
-    taken_presses: Times
-    buffer_start_time: int
-    slot_holders: Holders
+    state: StoredState | None
+    taken_presses: Mapping[ActionId, Age]
+    buffer_start_age: Age
+    slot_holders: Mapping[ActionId, Sequence[Slot]]
 
 
-class RecordedDelivery(NamedTuple):
+class StoredEntity(NamedTuple):
+    owner: StoredOwner
+    link: StoredLink | None
+
+
+class StoredDelivery(NamedTuple):
     """A press that a listener holds or, with a ``vector``, the last value that it received."""
 
-    #: The listener's position in ``RecordedListeners.owners``, and its owner at the time.
+    #: The listener's index in ``StoredListeners.owners``, and its owner at the time.
     listener_index: int
-    owner: _Owner
+    owner: StoredOwner
     action_id: ActionId
-    slot: int | None
+    slot: Slot | None
     vector: Vec2 | None
 
 
-class RecordedListeners(NamedTuple):
+class StoredListeners(NamedTuple):
     """The listeners of one action, or with None the plain ones, in order of entity."""
 
     action_id: ActionId | None
-    owners: Sequence[_Owner]
-    deliveries: Sequence[RecordedDelivery]
+    owners: Sequence[StoredOwner]
+    deliveries: Sequence[StoredDelivery]
 
 
-class RecordedWorld[State](NamedTuple):
-    #: The owner of each entity with an ``ActionState``, in order; and that state, unless it is new.
-    entities: Sequence[tuple[_Owner, RecordedEntity[State] | None]]
-    listeners: Sequence[RecordedListeners]
-    is_returning: bool
+class LobbyEvent(NamedTuple):
+    slot: Slot
+    has_joined: bool
+    side: int | None = None
+
+
+class StoredWorld(TypedDict):
+    entities: Sequence[StoredEntity]
+    listeners: Sequence[StoredListeners]
+    returning: bool
     lobby: Sequence[LobbyEvent] | None
 
 
-class StartState[State](NamedTuple):
-    stall_times: Sequence[int]
-    slots: Sequence[RecordedReader[State]]
-    merged: RecordedReader[State] | None
-    #: None in version 1.
-    world: RecordedWorld[State] | None
+class Start(TypedDict, total=False):
+    """Version 1 has only ``slots``."""
+
+    stalls: Sequence[Age]
+    slots: Sequence[StoredState]
+    any: StoredState | None
+    world: StoredWorld
 
 
-def pack_start(start: StartState[TickState], now: int) -> dict[str, Any]:
-    packed: dict[str, Any] = {
-        "stalls": [now - time for time in start.stall_times],
-        "slots": [_pack_reader(reader, now) for reader in start.slots],
-        "any": start.merged and _pack_reader(start.merged, now),
-    }
-    if world := start.world:
-        packed["world"] = {
-            "entities": [
-                (_pack_owner(owner), entity and _pack_entity(entity, now))
-                for owner, entity in world.entities
-            ],
-            "listeners": list(map(_pack_listeners, world.listeners)),
-            "returning": world.is_returning,
-            "lobby": world.lobby,
-        }
-    return packed
+def convert_to_ages(times: Mapping[ActionId, int], now: int) -> dict[ActionId, Age]:
+    """Convert times to ages. Being its own inverse, it also converts ages to times."""
+    return {action_id: now - time for action_id, time in times.items()}
 
 
-class StartUnpacker:
-    """Call it inside ``report_corruption``."""
-
-    def __init__(self, states: TickStateUnpacker, player_count: int) -> None:
-        self._states = states
-        self._get_id = states.get_id
-        self._player_count = player_count
-
-    def unpack_start(self, packed: Any) -> StartState[TickSnapshot]:
-        require_condition(len(packed["slots"]) == self._player_count, "a slot is missing")
-        merged, world = packed.get("any"), packed.get("world")
-        return StartState(
-            list(map(self._states.unpack_time, packed.get("stalls", ())[-STALL_HISTORY_LENGTH:])),
-            [self._unpack_reader(slot, has_gestures=True) for slot in packed["slots"]],
-            None if merged is None else self._unpack_reader(merged, has_gestures=False),
-            None if world is None else self._unpack_world(world),
-        )
-
-    def _unpack_reader(self, packed: Any, *, has_gestures: bool) -> RecordedReader[TickSnapshot]:
-        state = self._states.unpack_state(packed, has_gestures=has_gestures)
-        return RecordedReader(state, self._states.unpack_times(packed.get("taken", {})))
-
-    def _unpack_world(self, packed: Any) -> RecordedWorld[TickSnapshot]:
-        lobby = packed["lobby"]
-        return RecordedWorld(
-            [
-                (self._unpack_owner(owner), None if entity is None else self._unpack_entity(entity))
-                for owner, entity in packed["entities"]
-            ],
-            list(map(self._unpack_listeners, packed["listeners"])),
-            bool(packed["returning"]),
-            None if lobby is None else unpack_lobby_events(lobby, self._player_count),
-        )
-
-    def _unpack_entity(self, packed: Any) -> RecordedEntity[TickSnapshot]:
-        last_owner, is_returning, state, taken_presses, buffer_start_age, holders = packed
-        return RecordedEntity(
-            self._unpack_owner(last_owner),
-            bool(is_returning),
-            None if state is None else self._states.unpack_state(state),
-            self._states.unpack_times(taken_presses),
-            self._states.unpack_time(buffer_start_age),
-            {
-                self._get_id(name): tuple(dict.fromkeys(map(self._unpack_slot, slots)))
-                for name, slots in holders.items()
-                if slots
-            },
-        )
-
-    def _unpack_listeners(self, packed: Any) -> RecordedListeners:
-        name, owners, deliveries = packed
-        return RecordedListeners(
-            None if name is None else self._get_id(name),
-            list(map(self._unpack_owner, owners)),
-            [
-                RecordedDelivery(
-                    validate_integer("a listener's index", index, 0, len(owners) - 1),
-                    self._unpack_owner(owner),
-                    self._get_id(action_name),
-                    self._unpack_slot(slot),
-                    None if vector is None else validate_vector("a value", vector),
-                )
-                for index, owner, action_name, slot, vector in deliveries
-            ],
-        )
-
-    def _unpack_slot(self, slot: Any) -> int | None:
-        return None if slot is None else validate_slot(slot, self._player_count)
-
-    def _unpack_owner(self, owner: Any) -> _Owner:
-        return ANY if owner == PACKED_ANY else self._unpack_slot(owner)
-
-
-def _pack_owner(owner: _Owner) -> int | None:
-    return PACKED_ANY if owner is ANY else owner
-
-
-def _pack_reader(reader: RecordedReader[TickState], now: int) -> dict[str, Any]:
-    taken = pack_times(reader.taken_presses, now)
-    return pack_tick_state(reader.state, now, has_frame=True) | {"taken": taken}
-
-
-def _pack_entity(entity: RecordedEntity[TickState], now: int) -> tuple[object, ...]:
-    return (
-        _pack_owner(entity.last_owner),
-        entity.is_returning,
-        entity.state and pack_tick_state(entity.state, now, has_frame=False),
-        pack_times(entity.taken_presses, now),
-        now - entity.buffer_start_time,
-        entity.slot_holders,
+def store_state(state: TickState, now: int) -> StoredState:
+    """Return the holds, buffered presses and gestures of ``state``."""
+    gestures = state.graph.gestures if state.graph else {}
+    stored: Any = StoredState(
+        held=convert_to_ages(state.press_times, now),
+        held_by_input=tuple(state.get_input_held_ids()),
+        held_by_gesture=state.recognizer.list_held_ids(Holder.GESTURE) if state.recognizer else (),
+        buffer=convert_to_ages(state.buffered_presses, now),
+        gestures={
+            action_id: StoredGesture(
+                type(gestures[action_id]).__name__,
+                pack_state(gestures[action_id], each.value),
+                now - each.start_time,
+                each.stalled_time,
+            )
+            for action_id, each in state.gesture_states.items()
+        },
+        mirrored=state.is_mirrored,
     )
+    return StoredState(**{key: value for key, value in stored.items() if value})  # type: ignore[typeddict-item]
 
 
-def _pack_listeners(listeners: RecordedListeners) -> tuple[object, ...]:
-    deliveries = [
-        (each.listener_index, _pack_owner(each.owner), each.action_id, each.slot, each.vector)
-        for each in listeners.deliveries
-    ]
-    return listeners.action_id, list(map(_pack_owner, listeners.owners)), deliveries
+def load_state(
+    stored: StoredState, now: int, graph: GestureGraph | None, path: Path
+) -> TickSnapshot:
+    """Return ``stored`` at the time ``now``, without the gestures that ``graph`` lacks."""
+    state = TickState(Clock(), graph)
+    if frame := stored.get("frame"):
+        state.pointer, state.axes, state.device = frame.pointer, frame.axes, frame.device
+        state.input_values = state.clamped_values = state.values = frame.values
+    state.is_mirrored = stored.get("mirrored", False)
+    state.buffered_presses = convert_to_ages(stored.get("buffer", {}), now)
+    holders = [(action_id, Holder.INPUT) for action_id in stored.get("held_by_input", ())]
+    with report_corruption(path):
+        if recognizer := state.recognizer:
+            held_ids = filter(recognizer.graph.gestures.get, stored.get("held_by_gesture", ()))
+            holders += [(action_id, Holder.GESTURE) for action_id in held_ids]
+            _load_gestures(recognizer, stored, now, path)
+        for action_id, holder in holders:
+            state.press_times[action_id] = now - stored["held"][action_id]
+            if recognizer:
+                update_holders(recognizer.holders, action_id, holder, PRESS)
+    return state.create_snapshot()
+
+
+def _load_gestures(
+    recognizer: GestureRecognizer, stored: StoredState, now: int, path: Path
+) -> None:
+    gestures = recognizer.graph.gestures
+    for action_id, marks in stored.get("marks", {}).items():
+        if action_id in gestures:
+            value, age = convert_version_1_marks(gestures[action_id], marks)
+            recognizer.states[action_id] = GestureState(value, now - age, 0, path)
+    for action_id, (type_name, packed, age, stalled_time) in stored.get("gestures", {}).items():
+        if action_id in gestures and type(gestures[action_id]).__name__ == type_name:
+            require_condition(stalled_time <= age, "a gesture has stalled before its start")
+            value = unpack_state(gestures[action_id], packed)
+            recognizer.states[action_id] = GestureState(value, now - age, stalled_time, path)
+
+
+_get_annotations: Final[Callable[[Any], dict[str, Any]]] = cache(get_type_hints)
+
+
+def unpack_value(packed: Any, value_type: Any, player_count: int, get_id: IdLookup) -> Any:
+    """Return ``packed`` as a ``value_type``. Call it inside ``report_corruption``."""
+
+    def unpack_owner(owner: Any) -> StoredOwner:
+        return ANY if owner == PACKED_ANY else unpack(owner, Slot | None)
+
+    unpackers: dict[Any, Callable[[Any], object]] = {
+        Any: lambda value: value,
+        bool: bool,
+        str: lambda text: validate_type("a name", text, str),
+        int: lambda index: validate_integer("an index", index, 0),
+        Age: lambda age: validate_integer("an age", age, 0, 2**63),
+        Slot: lambda slot: validate_slot(slot, player_count),
+        StoredOwner: unpack_owner,
+        ActionId: get_id,
+        Vec2: lambda vector: validate_vector("a value", vector),
+        Frame: lambda frame: unpack_recorded_frame(frame, get_id),
+    }
+
+    def unpack(value: Any, hint: Any) -> Any:
+        if hint in unpackers:
+            return unpackers[hint](value)
+        origin, arguments = get_origin(hint), get_args(hint)
+        if origin is Union:
+            return None if value is None else unpack(value, arguments[0])
+        if origin is Sequence:
+            return [unpack(item, arguments[0]) for item in validate_type("an array", value, tuple)]
+        if origin is Mapping:
+            return {unpack(k, arguments[0]): unpack(v, arguments[1]) for k, v in value.items()}
+        hints = _get_annotations(hint)
+        if issubclass(hint, tuple):
+            return hint(*map(unpack, value, hints.values(), strict=True))
+        keys = hint.__required_keys__ | (hints.keys() & value.keys())
+        return {key: unpack(value[key], hints[key]) for key in keys}
+
+    return unpack(packed, value_type)

@@ -1,6 +1,6 @@
 """What a recording holds for one tick, beside its frames. docs/formats.md has the layout."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum, auto
 from typing import Any, Final, NamedTuple
 
@@ -10,6 +10,7 @@ from ecs_input.controls.slots import validate_slot
 from ecs_input.controls.validation import validate_integer, validate_type
 from ecs_input.mapping.notation import format_source, parse_source
 from ecs_input.serialization.frame_validation import raise_newer_format_error
+from ecs_input.serialization.start_state import LobbyEvent, unpack_value
 
 type Notes = Mapping[str, Any]
 
@@ -23,6 +24,7 @@ class Note(StrEnum):
     MILLIHERTZ = auto()
     START = auto()
     HASH = auto()
+    RUN_TICK_HASH = auto()
     WORLD_SWITCH = auto()
     PUSH_ORDERS = auto()
     MIRRORED_SLOTS = auto()
@@ -53,12 +55,6 @@ class RecordedRequest(NamedTuple):
     control: Control
 
 
-class LobbyEvent(NamedTuple):
-    slot: int
-    has_joined: bool
-    side: int | None = None
-
-
 def pack_notes(notes: Notes) -> Notes:
     packed = dict(notes)
     if changes := notes.get(Note.CHANGES):
@@ -77,6 +73,7 @@ def unpack_notes(packed: Any, player_count: int) -> Notes:
         Note.MILLIHERTZ: lambda rate: validate_integer("millihertz", rate, 0, MAX_MILLIHERTZ),
         Note.START: lambda start: validate_type("start", start, dict),
         Note.HASH: lambda value: validate_type("hash", value, int),
+        Note.RUN_TICK_HASH: lambda value: validate_type("hash", value, int),
         Note.PUSH_ORDERS: lambda orders: [validate_type("an order", each, int) for each in orders],
         Note.CHANGES: lambda changes: [
             RecordedChange(bool(is_connected), _unpack_pad(pad, player_count))
@@ -90,24 +87,13 @@ def unpack_notes(packed: Any, player_count: int) -> Notes:
         ],
         Note.OCCUPIED_SLOTS: lambda slots: [validate_slot(slot, player_count) for slot in slots],
         Note.MIRRORED_SLOTS: lambda slots: [validate_slot(slot, player_count) for slot in slots],
-        Note.LOBBY: lambda events: unpack_lobby_events(events, player_count),
+        Note.LOBBY: lambda events: unpack_value(events, Sequence[LobbyEvent], player_count, int),
         Note.MENU_CLOSED: bool,
         Note.WORLD_SWITCH: bool,
     }
     if any(name.startswith("!") for name in packed):
         raise_newer_format_error()
     return {name: unpackers[name](value) for name, value in packed.items() if name in unpackers}
-
-
-def unpack_lobby_events(packed: Any, player_count: int) -> list[LobbyEvent]:
-    return [
-        LobbyEvent(
-            validate_slot(slot, player_count),
-            bool(has_joined),
-            None if side is None else validate_integer("side", side, 0, 255),
-        )
-        for slot, has_joined, side in packed
-    ]
 
 
 def _pack_pad(pad: RecordedPad) -> tuple[object, ...]:

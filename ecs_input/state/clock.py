@@ -1,18 +1,19 @@
 """Tick time, in integer nanoseconds."""
 
 from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import perf_counter_ns
 from typing import Final, NamedTuple
 
 from ecs_input.controls.duration import SECOND, validate_tick_rate
-from ecs_input.controls.validation import validate_number
 
 #: Before any other. A replay or a saved game can bring presses from before the time 0.
 EARLIEST_TIME: Final = -(2**62)
 #: Real time is capped at this length. A tick that hits the cap is a *stall*.
 MAX_TICK_LENGTH: Final = SECOND // 4
 #: A real-time tick of this length is too coarse to tell when its edges happened.
-_LONG_TICK_LENGTH: Final = SECOND // 10
+LONG_TICK_LENGTH: Final = SECOND // 10
 STALL_HISTORY_LENGTH: Final = 8
 #: How many of the latest ticks can be resimulated with their original lengths.
 _LENGTH_HISTORY_SIZE: Final = 16384
@@ -34,13 +35,14 @@ class ClockSnapshot(NamedTuple):
     now: int
     dt: int
     stall_times: tuple[int, ...]
-    resimulation_id: int
+    next_dt: int
 
 
 class Clock:
     """Counts ticks and their time."""
 
     __slots__ = (
+        "_is_length_restored",
         "_last_real_time",
         "_latest_tick",
         "_lengths",
@@ -50,7 +52,6 @@ class Clock:
         "millihertz",
         "next_dt",
         "now",
-        "resimulation_id",
         "stall_times",
         "tick",
     )
@@ -71,8 +72,8 @@ class Clock:
         #: The length of each recent tick by its number, and the last number before a restore.
         self._lengths = array("q", [0]) * history_size
         self._latest_tick = 0
-        #: Identifies the last resimulated tick among those that led to the current one.
-        self.resimulation_id = 0
+        #: Whether ``next_dt`` comes from a snapshot, and so belongs to a tick that is repeated.
+        self._is_length_restored = False
 
     def set_rate(self, tick_rate: float | None) -> None:
         """Set the ticks per second from the next tick on; None follows real time."""
@@ -102,7 +103,7 @@ class Clock:
     @property
     def is_long_tick(self) -> bool:
         """Whether the current tick is long, and not because the fixed rate is low."""
-        return self.dt >= _LONG_TICK_LENGTH and not (
+        return self.dt >= LONG_TICK_LENGTH and not (
             self.millihertz and self.dt == get_tick_length(self.tick, self.millihertz)
         )
 
@@ -111,11 +112,29 @@ class Clock:
         return self.now - time - MAX_TICK_LENGTH * sum(end > time for end in self.stall_times)
 
     def create_snapshot(self) -> ClockSnapshot:
-        return ClockSnapshot(self.tick, self.now, self.dt, self.stall_times, self.resimulation_id)
+        return ClockSnapshot(self.tick, self.now, self.dt, self.stall_times, self.next_dt)
 
     def restore_snapshot(self, snapshot: ClockSnapshot) -> None:
         self._latest_tick = max(self._latest_tick, self.tick)
-        self.tick, self.now, self.dt, self.stall_times, self.resimulation_id = snapshot
+        self.tick, self.now, self.dt, self.stall_times, next_dt = snapshot
+        if self._is_length_restored or not self.next_dt:
+            self.next_dt, self._is_length_restored = next_dt, True
+
+    def set_next_length(self, nanoseconds: int) -> None:
+        self.next_dt, self._is_length_restored = nanoseconds, False
+
+    @contextmanager
+    def resimulate_ticks(self) -> Iterator[None]:
+        """Repeat ticks. A length that was set for the next live tick waits for that."""
+        was_live, self.is_live = self.is_live, False
+        pending_length = 0 if self._is_length_restored else self.next_dt
+        self.next_dt -= pending_length
+        try:
+            yield
+        finally:
+            self.is_live = was_live
+            if pending_length and (self._is_length_restored or not self.next_dt):
+                self.set_next_length(pending_length)
 
     def set_tick(self, tick: int) -> None:
         """Continue from tick number ``tick``, with no change of time."""
@@ -129,34 +148,3 @@ class Clock:
         if self.millihertz:
             return get_tick_length(self.tick, self.millihertz)
         return self.dt or SECOND // 60
-
-
-class FixedStep:
-    """Converts uneven frame times to a whole number of ticks at a fixed rate.
-
-    Args:
-        rate: Ticks per second, from 0.001 to 1,000,000.
-    """
-
-    __slots__ = ("__weakref__", "_pending_ticks", "rate")
-
-    def __init__(self, rate: float) -> None:
-        self.rate = validate_tick_rate(rate)
-        self._pending_ticks = 0.0
-
-    def advance(self, seconds: float) -> int:
-        """Return how many ticks to run now.
-
-        Args:
-            seconds: The length of the last frame, at least 0. At most 0.25 of it counts.
-        """
-        seconds = min(validate_number("seconds", seconds, 0), MAX_TICK_LENGTH / SECOND)
-        self._pending_ticks += seconds * self.rate
-        tick_count = int(self._pending_ticks + 1e-9)  # 1/49 * 49 is just under 1
-        self._pending_ticks -= tick_count
-        return tick_count
-
-    @property
-    def alpha(self) -> float:
-        """The elapsed fraction of the next tick, from 0 to below 1, for interpolation."""
-        return max(0.0, self._pending_ticks)

@@ -1,7 +1,7 @@
 """The input of an entity that reads differently from its owner."""
 
 from collections.abc import Container, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attrs import evolve
 
@@ -40,14 +40,13 @@ class MergerSnapshot(NamedTuple):
         self, holders: Holders, held_ids: Container[ActionId]
     ) -> MergerSnapshot:
         """Return the snapshot for a state with ``held_ids``, of which slots have ``holders``."""
-        code_ids = self.code_input.held_ids
+        code_ids, holders = self.code_input.held_ids, holders.copy()
         continued_ids = [each for each in code_ids if each in held_ids and each not in holders]
-        holders = holders.copy()
         for action_id in (*get_previous_held(self.code_input.edges, code_ids), *continued_ids):
             update_holders(holders, action_id, CODE_HOLDER, PRESS)
         return self._replace(holders=holders, pending_cancels=[], needs_reconciliation=True)
 
-    def get_slot_holders(self) -> Holders:
+    def get_slot_holders(self) -> dict[ActionId, Any]:
         return {
             action_id: slots
             for action_id, holders in self.holders.items()
@@ -192,9 +191,8 @@ class EntityInputMerger:
         """Commit ``frame`` from its prior state. Only listeners get the edges that lead to that."""
         state, clock = self.state, self.state.clock
         old_held, is_mirrored = state.press_times, state.is_mirrored
-        if snapshot := prior_state.create_snapshot(clock.now - clock.dt, state.graph):
-            state.restore_snapshot(snapshot._replace(buffered_presses={}))
-            state.is_mirrored = is_mirrored
+        state.restore_snapshot(prior_state.create_snapshot(clock.now - clock.dt, state.graph))
+        state.buffered_presses, state.is_mirrored = {}, is_mirrored
         cursor = frame.pointer.cursor
         edges = reconcile_edges((), old_held, state.press_times, state.values, frame.device, cursor)
         state.commit_frame(frame)

@@ -13,11 +13,22 @@ from ecs_input.state.markers import STALL_MARKER, Markers
 from ecs_input.state.raw_state import NO_AXES, NO_POINTER, GamepadAxes, PointerState
 
 
+class DecodeError(ValueError):
+    """Bytes that are not a frame or recording which this program can read."""
+
+
+def create_corruption_error(subject: object, error: Exception) -> DecodeError:
+    cause = f"unknown or missing {error}" if isinstance(error, KeyError) else str(error)
+    corruption_error = DecodeError(f"{subject} is corrupt ({cause[:200]}); get a fresh copy")
+    corruption_error.__cause__ = error
+    return corruption_error
+
+
 class PriorState(Protocol):
     """The holds and gestures that a recorded player had just before a frame."""
 
     def create_snapshot(self, now: int, graph: Any) -> Any:
-        """Return them as a ``TickSnapshot`` at the time ``now``, or None if they cannot be used."""
+        """Return them as a ``TickSnapshot`` at the time ``now``."""
 
 
 class GhostStep(NamedTuple):

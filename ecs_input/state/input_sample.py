@@ -29,11 +29,11 @@ class PlayerSample(ActionWriter):
         sample: The slot's input since the last tick.
     """
 
-    __slots__ = ("__weakref__", "tick_state", "write_target")
+    __slots__ = ("__weakref__", "_tick_state", "_write_target")
 
     def __init__(self, sample: SlotSample) -> None:
-        self.write_target: SlotSample = sample
-        self.tick_state = sample.tick_state
+        self._write_target: SlotSample = sample
+        self._tick_state = sample.tick_state
 
     def apply(self, frame: Frame) -> None:
         """Have the next tick read exactly one frame, in place of the slot's live input.
@@ -43,7 +43,7 @@ class PlayerSample(ActionWriter):
         Args:
             frame: A frame from ``frame()``, a ``FrameCodec`` or a ``Recording``.
         """
-        self.write_target.apply_frame(validate_type("frame", frame, Frame))
+        self._write_target.apply_frame(validate_type("frame", frame, Frame))
 
 
 class InputSample:
@@ -57,23 +57,23 @@ class InputSample:
     __slots__ = (
         "__weakref__",
         "_clock",
+        "_code_counter",
+        "_dirty_samples",
+        "_edge_counter",
         "_players",
-        "code_counter",
-        "dirty_samples",
-        "edge_counter",
-        "slot_samples",
+        "_slot_samples",
     )
 
     def __init__(self, clock: Clock, tick_states: Sequence[TickState]) -> None:
         self._clock = clock
         #: What numbers the edges of devices, and those of code. They differ during resimulation.
-        self.edge_counter = self.code_counter = EdgeCounter()
+        self._edge_counter = self._code_counter = EdgeCounter()
         #: The samples that the next tick must commit, in order of slot.
-        self.dirty_samples: list[SlotSample] = []
-        self.slot_samples = [
-            SlotSample(each, self.edge_counter, self.dirty_samples) for each in tick_states
+        self._dirty_samples: list[SlotSample] = []
+        self._slot_samples = [
+            SlotSample(each, self._edge_counter, self._dirty_samples) for each in tick_states
         ]
-        self._players = list(map(PlayerSample, self.slot_samples))
+        self._players = list(map(PlayerSample, self._slot_samples))
 
     def player(self, slot: int = 0) -> PlayerSample:
         """Return the calls that write to one slot.
@@ -89,53 +89,53 @@ class InputSample:
         Args:
             seconds: The length, above 0.
         """
-        self._clock.next_dt = convert_to_nanoseconds("seconds", seconds, is_positive=True)
+        self._clock.set_next_length(convert_to_nanoseconds("seconds", seconds, is_positive=True))
 
     @contextmanager
-    def suspend_device_input(self) -> Iterator[None]:
+    def _suspend_device_input(self) -> Iterator[None]:
         """Keep the devices' input for the next live tick, and let code's input change meanwhile."""
-        if self.code_counter is not self.edge_counter:
+        if self._code_counter is not self._edge_counter:
             yield
             return
         self._set_code_counter(counter := EdgeCounter(self._count_code_edges()))
         try:
             yield
         finally:
-            self._set_code_counter(self.edge_counter)
+            self._set_code_counter(self._edge_counter)
             # What code wrote for the next tick comes first, as it does when nothing is run again.
-            for item in sorted(_list_edges_and_markers(self.slot_samples), key=get_order):
+            for item in sorted(_list_edges_and_markers(self._slot_samples), key=get_order):
                 counter.count = item.order = counter.count + 1
-            self.edge_counter.count = counter.count
+            self._edge_counter.count = counter.count
 
-    def create_snapshot(self) -> SampleSnapshot:
+    def _create_snapshot(self) -> SampleSnapshot:
         """Return the input from code. Only ``InputState`` calls this."""
-        slots = [sample.create_snapshot() for sample in self.slot_samples]
-        is_suspended = self.code_counter is not self.edge_counter
+        slots = [sample.create_snapshot() for sample in self._slot_samples]
+        is_suspended = self._code_counter is not self._edge_counter
         return SampleSnapshot(
-            slots, self.code_counter.count if is_suspended else self._count_code_edges()
+            slots, self._code_counter.count if is_suspended else self._count_code_edges()
         )
 
-    def restore_snapshot(self, snapshot: SampleSnapshot) -> None:
+    def _restore_snapshot(self, snapshot: SampleSnapshot) -> None:
         """Replace the input from code. Only ``InputState`` calls this.
 
         Args:
             snapshot: A result of ``create_snapshot``.
         """
-        with self.suspend_device_input():
-            self.code_counter.count = snapshot.edge_count
-            for sample, saved in zip(self.slot_samples, snapshot.slots, strict=True):
+        with self._suspend_device_input():
+            self._code_counter.count = snapshot.edge_count
+            for sample, saved in zip(self._slot_samples, snapshot.slots, strict=True):
                 sample.restore_snapshot(saved)
 
     def _set_code_counter(self, counter: EdgeCounter) -> None:
-        self.code_counter = counter
-        for sample in self.slot_samples:
+        self._code_counter = counter
+        for sample in self._slot_samples:
             sample.code_input.edge_counter = counter
 
     def _count_code_edges(self) -> int:
         """Return the last order that code has used since the tick, counting its pushed events."""
-        code_items = _list_edges_and_markers(sample.code_input for sample in self.slot_samples)
-        device_count = len(_list_edges_and_markers(self.slot_samples))
-        return max([self.edge_counter.count - device_count, *map(get_order, code_items)])
+        code_items = _list_edges_and_markers(sample.code_input for sample in self._slot_samples)
+        device_count = len(_list_edges_and_markers(self._slot_samples))
+        return max([self._edge_counter.count - device_count, *map(get_order, code_items)])
 
 
 def _list_edges_and_markers(buffers: Iterable[EdgeBuffer]) -> list[ActionEdge | Marker]:

@@ -61,13 +61,13 @@ class PendingActions:
         sample: The source of each event's order.
     """
 
-    __slots__ = ("__weakref__", "_sample", "_state", "pushed_events", "queue")
+    __slots__ = ("__weakref__", "_pushed_events", "_queue", "_sample", "_state")
 
     def __init__(self, state: InputState, sample: InputSample) -> None:
         self._state, self._sample = state, sample
-        self.queue: deque[QueuedEvent] = deque()
+        self._queue: deque[QueuedEvent] = deque()
         #: The game's events that have yet to join ``queue``, at their position in the next tick.
-        self.pushed_events: list[QueuedEvent] = []
+        self._pushed_events: list[QueuedEvent] = []
 
     def push(self, event: ActionEvent) -> None:
         """Queue an event of the game's own. It reaches listeners as it is, and changes no reads.
@@ -78,55 +78,55 @@ class PendingActions:
         action_id = get_action_id(validate_type("event", event, ActionEvent).action)
         validate_type("event.phase", event.phase, Phase)
         if event.slot is not None:
-            validate_slot(event.slot, len(self._state.slot_states))
-        counter = self._sample.code_counter
+            validate_slot(event.slot, len(self._state._slot_states))
+        counter = self._sample._code_counter
         counter.count = order = counter.count + 1
-        self.pushed_events.append(QueuedEvent(order, action_id, event.slot, event, ()))
+        self._pushed_events.append(QueuedEvent(order, action_id, event.slot, event, ()))
 
-    def enqueue_tick(self, events: list[QueuedEvent]) -> None:
+    def _enqueue_tick(self, events: list[QueuedEvent]) -> None:
         """Queue a tick's edges with the pushed events. Only the processors call this.
 
         Args:
             events: The edges of every slot and entity, in any order.
         """
-        if self.pushed_events:
-            events += self.pushed_events
-            self.pushed_events = []
-            if not self._sample.dirty_samples:
-                self._sample.edge_counter.count = 0  # as a tick with input does
+        if self._pushed_events:
+            events += self._pushed_events
+            self._pushed_events = []
+            if not self._sample._dirty_samples:
+                self._sample._edge_counter.count = 0  # as a tick with input does
         if len(events) > 1:
             events.sort(key=get_order)
-        self.queue.extend(events)
+        self._queue.extend(events)
 
-    def discard_edges(self) -> None:
+    def _discard_edges(self) -> None:
         """Drop the queued edges, and all but the newest of the game's events that are unsent."""
         unsent_events = []
-        for queued in self.queue:
+        for queued in self._queue:
             if queued.recipients is not None:
                 deque(queued.recipients, maxlen=0)  # ends a delivery that is under way
             elif isinstance(queued.content, ActionEvent):
                 unsent_events.append(queued)
-        self.queue.clear()
-        self.queue.extend(unsent_events[-MAX_EDGE_COUNT:])
+        self._queue.clear()
+        self._queue.extend(unsent_events[-MAX_EDGE_COUNT:])
 
-    def create_snapshot(self) -> QueueSnapshot:
+    def _create_snapshot(self) -> QueueSnapshot:
         """Return the events that are yet to be delivered. Only ``InputState`` calls this."""
-        return [q.copy() for q in self.queue], [q.copy() for q in self.pushed_events]
+        return [q.copy() for q in self._queue], [q.copy() for q in self._pushed_events]
 
-    def restore_snapshot(self, snapshot: QueueSnapshot) -> None:
+    def _restore_snapshot(self, snapshot: QueueSnapshot) -> None:
         """Replace every event with those of a snapshot. Only ``InputState`` calls this.
 
         Args:
             snapshot: A result of ``create_snapshot``.
         """
         queue, pushed_events = snapshot
-        self.discard_edges()
-        self.queue.clear()
-        self.queue.extend(map(QueuedEvent.copy, queue))
-        self.pushed_events = list(map(QueuedEvent.copy, pushed_events))
+        self._discard_edges()
+        self._queue.clear()
+        self._queue.extend(map(QueuedEvent.copy, queue))
+        self._pushed_events = list(map(QueuedEvent.copy, pushed_events))
 
     def _list_unsent(self) -> list[QueuedEvent]:
-        return [q for q in (*self.queue, *self.pushed_events) if q.recipients is None]
+        return [q for q in (*self._queue, *self._pushed_events) if q.recipients is None]
 
     def __iter__(self) -> Iterator[ActionEvent]:
         return map(QueuedEvent.get_event, self._list_unsent())

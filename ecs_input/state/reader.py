@@ -19,14 +19,14 @@ class Reader:
         tick_state: The library's state to read. Get a reader from ``InputState.player``.
     """
 
-    __slots__ = ("__weakref__", "buffer_start_time", "taken_presses", "tick_state")
+    __slots__ = ("__weakref__", "_buffer_start_time", "_taken_presses", "_tick_state")
 
     def __init__(self, tick_state: TickState) -> None:
-        self.tick_state = tick_state
+        self._tick_state = tick_state
         #: The time of each press that ``take_press`` has returned.
-        self.taken_presses: Times = {}
+        self._taken_presses: Times = {}
         #: ``take_press`` ignores presses at or before this time.
-        self.buffer_start_time = EARLIEST_TIME
+        self._buffer_start_time = EARLIEST_TIME
 
     # The next four run many times a frame, so they read the cached id with no call.
 
@@ -40,7 +40,7 @@ class Reader:
             action_id = action if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
         except AttributeError:
             action_id = get_action_id(action)
-        return action_id in self.tick_state.press_times
+        return action_id in self._tick_state.press_times
 
     def just_pressed(self, action: Action) -> bool:
         """Return whether an action went down since the last tick, even if it is up again.
@@ -52,7 +52,7 @@ class Reader:
             action_id = action if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
         except AttributeError:
             action_id = get_action_id(action)
-        return action_id in self.tick_state.press_counts
+        return action_id in self._tick_state.press_counts
 
     def just_released(self, action: Action) -> bool:
         """Return whether an action went up since the last tick, cancelled or not.
@@ -64,7 +64,7 @@ class Reader:
             action_id = action if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
         except AttributeError:
             action_id = get_action_id(action)
-        return action_id in self.tick_state.release_counts
+        return action_id in self._tick_state.release_counts
 
     def vector(self, action: Action) -> Vec2:
         """Return the sum of an action's rows, clamped to ±1 on each axis, plus relative motion.
@@ -76,7 +76,7 @@ class Reader:
             action_id = action if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
         except AttributeError:
             action_id = get_action_id(action)
-        return self.tick_state.values.get(action_id, ZERO)
+        return self._tick_state.values.get(action_id, ZERO)
 
     def axis(self, action: Action) -> float:
         """Return the x of ``vector``.
@@ -100,7 +100,7 @@ class Reader:
         Args:
             action: The action to read.
         """
-        return get_action_id(action) in self.tick_state.cancel_counts
+        return get_action_id(action) in self._tick_state.cancel_counts
 
     def presses(self, action: Action) -> int:
         """Return how many times an action went down since the last tick.
@@ -108,7 +108,7 @@ class Reader:
         Args:
             action: The action to read.
         """
-        return self.tick_state.press_counts.get(get_action_id(action), 0)
+        return self._tick_state.press_counts.get(get_action_id(action), 0)
 
     def releases(self, action: Action) -> int:
         """Return how many times an action went up since the last tick.
@@ -116,7 +116,7 @@ class Reader:
         Args:
             action: The action to read.
         """
-        return self.tick_state.release_counts.get(get_action_id(action), 0)
+        return self._tick_state.release_counts.get(get_action_id(action), 0)
 
     def held_for(self, action: Action) -> float:
         """Return the seconds since an action's press: 0 on the press itself, and while it is up.
@@ -124,8 +124,8 @@ class Reader:
         Args:
             action: The action to read.
         """
-        now = self.tick_state.clock.now
-        return (now - self.tick_state.press_times.get(get_action_id(action), now)) / SECOND
+        now = self._tick_state.clock.now
+        return (now - self._tick_state.press_times.get(get_action_id(action), now)) / SECOND
 
     def hold_progress(self, action: Action) -> float:
         """Return how far a ``Hold`` has come, from 0 to 1, for a charge bar.
@@ -136,10 +136,10 @@ class Reader:
         Raises:
             ValueError: ``action`` is not derived by a ``Hold``.
         """
-        action_id, graph = get_action_id(action), self.tick_state.graph
+        action_id, graph = get_action_id(action), self._tick_state.graph
         hold = graph.gestures.get(action_id) if graph else None
         if not isinstance(hold, Hold):
-            if graph is None and not self.tick_state.clock.tick:
+            if graph is None and not self._tick_state.clock.tick:
                 return 0.0  # a new ActionState gets the game's gestures at its first tick
             raise ValueError(
                 f"{action_id!r} is not a Hold; install with gestures={{{action_id!r}: Hold(...)}}"
@@ -156,58 +156,58 @@ class Reader:
             within: The greatest age of the press in seconds, at least 0.
         """
         action_id, max_age = get_action_id(action), convert_to_nanoseconds("within", within)
-        press_time = self.tick_state.buffered_presses.get(action_id)
-        if press_time is None or press_time <= self.buffer_start_time:
+        press_time = self._tick_state.buffered_presses.get(action_id)
+        if press_time is None or press_time <= self._buffer_start_time:
             return False
-        is_expired = self.tick_state.clock.get_age(press_time) > max_age + TIME_TOLERANCE
-        if is_expired or press_time == self.taken_presses.get(action_id):
+        is_expired = self._tick_state.clock.get_age(press_time) > max_age + TIME_TOLERANCE
+        if is_expired or press_time == self._taken_presses.get(action_id):
             return False
-        self.taken_presses[action_id] = press_time
+        self._taken_presses[action_id] = press_time
         return True
 
     def frame(self) -> Frame:
         """Return this tick's input as an immutable value."""
-        return self.tick_state.get_frame()
+        return self._tick_state.get_frame()
 
     @property
     def held_actions(self) -> ActionSet:
         """Every action that is down."""
-        return ActionSet(map(get_action, self.tick_state.press_times))
+        return ActionSet(map(get_action, self._tick_state.press_times))
 
     @property
     def active_device(self) -> ActiveDevice:
         """The device that was last used deliberately."""
-        return self.tick_state.device
+        return self._tick_state.device
 
     @property
     def cursor(self) -> Vec2:
         """The pointer, in the coordinates that the game draws in."""
-        return self.tick_state.pointer.cursor
+        return self._tick_state.pointer.cursor
 
     @property
     def cursor_on_screen(self) -> bool:
         """Whether the pointer is over the picture. False while it is captured."""
-        return self.tick_state.pointer.is_on_screen
+        return self._tick_state.pointer.is_on_screen
 
     @property
     def cursor_delta(self) -> Vec2:
         """How far ``cursor`` moved since the last tick."""
-        return self.tick_state.pointer.cursor_delta
+        return self._tick_state.pointer.cursor_delta
 
     @property
     def raw_delta(self) -> Vec2:
         """How far the mouse moved since the last tick, unscaled and past any edge."""
-        return self.tick_state.pointer.raw_delta
+        return self._tick_state.pointer.raw_delta
 
     @property
     def wheel(self) -> Vec2:
         """Notches since the last tick; +y is away from the player."""
-        return self.tick_state.pointer.wheel
+        return self._tick_state.pointer.wheel
 
     @property
     def dpad(self) -> Vec2:
         """The d-pad, with each axis −1, 0 or 1."""
-        return Vec2(self.tick_state.axes.dpad_x, self.tick_state.axes.dpad_y)
+        return Vec2(self._tick_state.axes.dpad_x, self._tick_state.axes.dpad_y)
 
     def mouse_held(self, button: MouseButton) -> bool:
         """Return whether a mouse button is down, whatever is bound to it.
@@ -215,7 +215,7 @@ class Reader:
         Args:
             button: The button to read.
         """
-        return validate_type("button", button, MouseButton) in self.tick_state.pointer.held_buttons
+        return validate_type("button", button, MouseButton) in self._tick_state.pointer.held_buttons
 
     def mouse_just_pressed(self, button: MouseButton) -> bool:
         """Return whether a mouse button went down since the last tick.
@@ -223,7 +223,7 @@ class Reader:
         Args:
             button: The button to read.
         """
-        pressed_buttons = self.tick_state.pointer.pressed_buttons
+        pressed_buttons = self._tick_state.pointer.pressed_buttons
         return validate_type("button", button, MouseButton) in pressed_buttons
 
     def mouse_just_released(self, button: MouseButton) -> bool:
@@ -232,7 +232,7 @@ class Reader:
         Args:
             button: The button to read.
         """
-        released_buttons = self.tick_state.pointer.released_buttons
+        released_buttons = self._tick_state.pointer.released_buttons
         return validate_type("button", button, MouseButton) in released_buttons
 
     def stick(self, stick: Stick) -> Vec2:
@@ -241,7 +241,7 @@ class Reader:
         Args:
             stick: The stick to read.
         """
-        axes = self.tick_state.axes
+        axes = self._tick_state.axes
         if validate_type("stick", stick, Stick) is Stick.LEFT:
             return Vec2(axes.left_x, axes.left_y)
         return Vec2(axes.right_x, axes.right_y)
@@ -252,7 +252,7 @@ class Reader:
         Args:
             stick: The stick to read.
         """
-        axes = self.tick_state.axes
+        axes = self._tick_state.axes
         if validate_type("stick", stick, Stick) is Stick.LEFT:
             return Vec2(axes.raw_left_x, axes.raw_left_y)
         return Vec2(axes.raw_right_x, axes.raw_right_y)
@@ -263,7 +263,7 @@ class Reader:
         Args:
             trigger: The trigger to read.
         """
-        axes = self.tick_state.axes
+        axes = self._tick_state.axes
         is_left = validate_type("trigger", trigger, Trigger) is Trigger.LEFT
         return axes.left_trigger if is_left else axes.right_trigger
 
@@ -273,6 +273,6 @@ class Reader:
         Args:
             trigger: The trigger to read.
         """
-        axes = self.tick_state.axes
+        axes = self._tick_state.axes
         is_left = validate_type("trigger", trigger, Trigger) is Trigger.LEFT
         return axes.raw_left_trigger if is_left else axes.raw_right_trigger

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 from heapq import heappop, heappush
+from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from ecs_input.controls.action_edge import CANCEL, LAST_ORDER, PRESS, RELEASE, ActionEdge, EdgeKind
@@ -10,13 +11,14 @@ from ecs_input.controls.actions import ActionId
 from ecs_input.controls.duration import SECOND
 from ecs_input.controls.gamepad import ActiveDevice
 from ecs_input.controls.validation import validate_integer, validate_type
-from ecs_input.controls.vec2 import UNIT, ZERO, Vec2, validate_vector
+from ecs_input.controls.vec2 import UNIT, ZERO, Vec2, create_tuple, validate_vector
 from ecs_input.gestures.base import Gesture, GestureContext, GestureResult
 from ecs_input.gestures.graph import GestureGraph
 from ecs_input.gestures.state_values import validate_state
 from ecs_input.state.accumulator import NO_VALUES, Values, sum_values
 from ecs_input.state.clock import MAX_TICK_LENGTH, Clock
 from ecs_input.state.edges import Holders, update_holders
+from ecs_input.state.frame import create_corruption_error
 from ecs_input.state.markers import STALL_MARKER, Marker, MarkerKind, Markers, interleave_markers
 
 
@@ -37,6 +39,8 @@ class GestureState(NamedTuple):
     value: Any
     start_time: int
     stalled_time: int = 0
+    #: The recording that it started in. Only the gesture can tell whether that state is valid.
+    recording_path: Path | None = None
 
 
 class GestureRecognizer:
@@ -141,7 +145,12 @@ class GestureRecognizer:
     ) -> None:
         """Call the handler for an edge, for the vector of a turn, or with None for the tick."""
         gesture, clock = self.graph.gestures[action_id], self._clock
-        value, start_time, stalled_time = self.states.get(action_id) or (None, clock.now, 0)
+        value, start_time, stalled_time, path = self.states.get(action_id) or (
+            None,
+            clock.now,
+            0,
+            None,
+        )
         context = GestureContext(
             (clock.now - start_time) / SECOND,
             (clock.now - start_time - stalled_time) / SECOND,
@@ -165,7 +174,7 @@ class GestureRecognizer:
                 validate_integer("GestureResult.target", result.target, 0, last_index)
         except Exception as error:
             error.add_note(f"raised by the gesture {type(gesture).__name__} for {action_id!r}")
-            clock.error = clock.error or error
+            clock.error = clock.error or (create_corruption_error(path, error) if path else error)
             result = GestureResult(None, (CANCEL,))
         self._apply_result(action_id, result, cause)
 
@@ -179,7 +188,7 @@ class GestureRecognizer:
         elif state is None:
             self.states[action_id] = GestureState(value, self._clock.now)
         elif value is not state.value:
-            self.states[action_id] = GestureState(value, state.start_time, state.stalled_time)
+            self.states[action_id] = create_tuple(GestureState, (value, *state[1:]))
         if target is not None:
             action_id = self.graph.groups[action_id][target]
         if vector is not None:

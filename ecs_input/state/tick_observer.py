@@ -1,6 +1,6 @@
-"""Code that acts around each live tick, whatever the priority of its processor."""
+"""Code that acts around each tick, whatever the priority of its processor."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 from weakref import ref
 
 
@@ -21,57 +21,57 @@ class TickObserver:
 
     __slots__ = ()
 
-    def prepare_tick(self) -> None:
-        """Act before a live tick is made. Only the processors call this."""
+    #: Lower ones run first, so that what provides a tick's input comes before what watches it.
+    _rank: ClassVar[int] = 0
 
-    def observe_tick(self) -> None:
-        """Act after a live tick is made, before its listeners. Only the processors call this."""
+    def _prepare_tick(self) -> None:
+        """Act before a live tick is made."""
 
-    def prepare_resimulated_tick(self) -> None:
-        """Act before a tick inside ``resimulate``. Only the processors call this."""
+    def _observe_tick(self) -> None:
+        """Act after a live tick is made, before its listeners."""
 
-    def observe_resimulated_tick(self) -> None:
-        """Act after such a tick is made. Only the processors call this."""
+    def _prepare_resimulated_tick(self) -> None:
+        """Act before a tick inside ``resimulate``."""
 
-    def prepare_world_switch(self) -> None:
-        """Act before the platform follows esper to another world. Only the platform calls this."""
+    def _observe_resimulated_tick(self) -> None:
+        """Act after such a tick is made."""
 
-    def create_snapshot(self) -> Any:
-        """Return what a snapshot must keep of it. Only ``InputState`` calls this."""
+    def _finish_run_tick(self) -> None:
+        """Act at the end of ``run_tick``, which runs no processor of the game's."""
 
-    def restore_snapshot(self, snapshot: Any) -> None:
-        """React to a restore. Only ``InputState`` calls this.
+    def _prepare_world_switch(self) -> None:
+        """Act before the platform follows esper to another world."""
 
-        Args:
-            snapshot: A result of ``create_snapshot``, or None if the snapshot has none.
-        """
+    def _create_snapshot(self) -> Any:
+        """Return what a snapshot must keep of this observer."""
 
-    def handle_state_replaced(self) -> None:
-        """React to a replay replacing the input state. Only the library calls this."""
+    def _restore_snapshot(self, snapshot: Any, tick: int) -> None:
+        """Act before a restore to ``tick``. ``snapshot`` is None if it has no such part."""
 
-    def record_note(self, name: str, value: object) -> None:
-        """Take note of an outcome of this tick that is not an action. Only the library calls this.
+    def _handle_state_replaced(self) -> None:
+        """React to a replay replacing the input state."""
 
-        Args:
-            name: The note's key in a recording.
-            value: Its value.
-        """
+    def _record_note(self, name: str, value: object) -> None:
+        """Take note of an outcome of this tick that is not an action."""
 
-    def is_driving_game(self, is_in_tick: bool) -> bool:
-        """Return whether the running code acts on recorded input. Only the platform calls this.
-
-        Args:
-            is_in_tick: Whether that code is part of a tick.
-        """
+    def _is_driving_game(self, is_in_tick: bool) -> bool:
+        """Return whether the running code, which ``is_in_tick`` or not, acts on recorded input."""
         return False
 
-    def handle_platform_close(self) -> None:
-        """React to the closing of the platform. Only the platform calls this."""
+    def _handle_platform_close(self) -> None:
+        """React to the closing of the platform."""
 
-    def handle_toolkit_quit(self) -> None:
-        """React to ``pygame.quit()``, which ticks can follow. Only the platform calls this."""
-        self.handle_platform_close()
+    def _handle_toolkit_quit(self) -> None:
+        """React to ``pygame.quit()``, which ticks can follow."""
+        self._handle_platform_close()
 
 
-type ObserverSet = dict[TickObserver, None]
-"""The observers of one platform, in order. Iterate over a copy, since one can remove itself."""
+class ObserverSet(dict[TickObserver, None]):
+    """The observers of one platform, in order. Iterate over a copy, since one can remove itself."""
+
+    __slots__ = ()
+
+    def add(self, observer: TickObserver) -> None:
+        self[observer] = None
+        for each in sorted(self, key=lambda each: each._rank):
+            self[each] = self.pop(each)

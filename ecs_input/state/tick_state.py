@@ -11,7 +11,7 @@ from ecs_input.controls.vec2 import create_tuple
 from ecs_input.gestures.graph import GestureGraph
 from ecs_input.state.accumulator import NO_VALUES, Values, sum_values
 from ecs_input.state.clock import Clock
-from ecs_input.state.edges import Holders, create_cancel_edges, reconcile_edges
+from ecs_input.state.edges import Holders, create_cancel_edges, reconcile_edges, update_holders
 from ecs_input.state.frame import Frame
 from ecs_input.state.markers import Markers
 from ecs_input.state.raw_state import NO_AXES, NO_POINTER, GamepadAxes, PointerState
@@ -19,6 +19,8 @@ from ecs_input.state.recognizer import GestureRecognizer, GestureState, Holder
 
 type Counts = dict[ActionId, int]
 type Times = dict[ActionId, int]
+type Latches = dict[ActionId, tuple[int | None, GestureState | None]]
+"""For each latching gesture that is not at rest: its press time if it is down, and its state."""
 
 _NO_COUNTS: Final[Counts] = {}
 
@@ -168,6 +170,40 @@ class TickState:
         self.press_times, self.buffered_presses = {}, {}
         self.recognizer = GestureRecognizer(self.graph, self.clock) if self.graph else None
         return cancel_edges
+
+    def get_latches(self) -> Latches:
+        held_ids = self.recognizer.list_held_ids(Holder.GESTURE) if self.recognizer else ()
+        return {
+            each: (
+                self.press_times[each] if each in held_ids else None,
+                self.gesture_states.get(each),
+            )
+            for each in (self.graph.latching_ids if self.graph else ())
+            if each in held_ids or each in self.gesture_states
+        }
+
+    def restore_latches(self, latches: Latches) -> list[ActionId]:
+        """Forget the input so far, but for holds. Return the latches that must then be reset."""
+        self.buffered_presses = {}
+        if (recognizer := self.recognizer) is None:
+            return []
+        held_ids, latching_ids = (
+            recognizer.list_held_ids(Holder.GESTURE),
+            recognizer.graph.latching_ids,
+        )
+        recognizer.states = {
+            action_id: state
+            for action_id, state in recognizer.states.items()
+            if action_id in held_ids and action_id not in latching_ids
+        }
+        for action_id, (press_time, state) in latches.items():
+            if state is not None:
+                recognizer.states[action_id] = state
+            if press_time is not None:
+                update_holders(recognizer.holders, action_id, Holder.GESTURE, PRESS)
+                self.press_times[action_id] = press_time
+        kept_ids = [each for each, (press_time, _) in latches.items() if press_time is not None]
+        return [each for each in held_ids if each in latching_ids and each not in kept_ids]
 
     def prepend_edges(self, cancel_edges: list[ActionEdge]) -> None:
         """Put the releases from ``clear_held`` ahead of the current tick's edges."""

@@ -87,8 +87,8 @@ class ActionWriter:
     __slots__ = ()
 
     #: The current tick of the slot or entity that is written to.
-    tick_state: TickState
-    write_target: WriteTarget
+    _tick_state: TickState
+    _write_target: WriteTarget
 
     def press(self, action: Action) -> None:
         """Hold an action down, as a key would.
@@ -96,7 +96,7 @@ class ActionWriter:
         Args:
             action: The action to press.
         """
-        action_id, code_input = get_action_id(action), self.write_target.begin_write()
+        action_id, code_input = get_action_id(action), self._write_target.begin_write()
         code_input.pressed_ids |= {action_id}
         x, y = code_input.values.get(action_id, ZERO)
         code_input.set_vector(action_id, x, y)
@@ -107,9 +107,9 @@ class ActionWriter:
         Args:
             action: The action to release. If a ``Toggle`` derives it, the toggle is turned off.
         """
-        action_id, code_input = get_action_id(action), self.write_target.begin_write()
+        action_id, code_input = get_action_id(action), self._write_target.begin_write()
         code_input.release_action(action_id)
-        if (graph := self.tick_state.graph) and action_id in graph.latching_ids:
+        if (graph := self._tick_state.graph) and action_id in graph.latching_ids:
             code_input.reset_latch(action_id)
 
     def set_vector(self, action: Action, vector: Iterable[float]) -> None:
@@ -124,7 +124,7 @@ class ActionWriter:
         except AttributeError:
             action_id = get_action_id(action)
         x, y = validate_pair("vector", vector)
-        self.write_target.begin_write().set_vector(action_id, x, y)
+        self._write_target.begin_write().set_vector(action_id, x, y)
 
     def set_mirrored(self, is_mirrored: bool) -> None:
         """Swap left and right for each ``MotionCommand``, as for a fighter who faces left.
@@ -132,12 +132,12 @@ class ActionWriter:
         Args:
             is_mirrored: Whether they are swapped from the next tick on.
         """
-        code_input = self.write_target.begin_write()
-        self.tick_state.is_mirrored = code_input.is_mirrored = bool(is_mirrored)
+        code_input = self._write_target.begin_write()
+        self._tick_state.is_mirrored = code_input.is_mirrored = bool(is_mirrored)
 
     def release_all(self) -> None:
         """Release everything that code holds, and turn off each ``Toggle`` that is on."""
-        code_input, state = self.write_target.begin_write(), self.tick_state
+        code_input, state = self._write_target.begin_write(), self._tick_state
         for action_id in sorted(code_input.values, key=repr):
             code_input.release_action(action_id)
         for action_id in state.graph.latching_ids if state.graph else ():

@@ -66,7 +66,7 @@ class ChangeNotifier:
 
     def __init__(self, index: ListenerIndex, updater: ActionStateUpdater) -> None:
         self._index, self._updater = index, updater
-        self._slot_states = updater.input_state.slot_states
+        self._slot_states = updater.input_state._slot_states
         self._watches: dict[ActionId, list[_Watch]] = {}
         #: The actions for which any listener's last value is not zero.
         self._sent_ids: set[ActionId] = set()
@@ -178,7 +178,7 @@ class ChangeNotifier:
             index.update_subscriptions()
             if action_id is None:
                 for entity in index.by_entity.keys() & private_entities.keys():
-                    yield from private_entities[entity].reader.tick_state.values
+                    yield from private_entities[entity].reader._tick_state.values
             elif index.by_entity:
                 yield action_id
 
@@ -226,7 +226,7 @@ class ChangeNotifier:
                     )
         for entity in index.by_entity.keys() & private_entities.keys() if private_entities else ():
             link = private_entities[entity]
-            state = link.reader.tick_state
+            state = link.reader._tick_state
             slot = link.event_slot
             subscriptions = (index.by_entity[entity],)
             if action_id in state.values and (
@@ -239,7 +239,7 @@ class ChangeNotifier:
 
     def _get_followed_state(self, subscription: Subscription, last_slot: int | None) -> TickState:
         if link := self._updater.private_entities.get(subscription.entity):
-            return link.reader.tick_state
+            return link.reader._tick_state
         slot = last_slot if subscription.owner is ANY else subscription.owner
         return EMPTY_STATE if slot is None else self._slot_states[slot]
 

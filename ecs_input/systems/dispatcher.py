@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 import esper
 from attrs import evolve
 
-from ecs_input.components.listener import listener_registry
+from ecs_input.components.listener import ActionListener, listener_registry
 from ecs_input.controls.action_edge import CANCEL, FIRST_ORDER, PRESS, ActionEdge
 from ecs_input.controls.actions import ActionId, get_action_id
 from ecs_input.controls.gamepad import NO_DEVICE
@@ -57,7 +57,7 @@ class DispatchSnapshot(NamedTuple):
 class EventDispatcher:
     def __init__(self, pending: PendingActions, updater: ActionStateUpdater) -> None:
         self._pending, self._updater = pending, updater
-        self._slot_states = updater.input_state.slot_states
+        self._slot_states = updater.input_state._slot_states
         self._index = ListenerIndex(updater.tables, len(self._slot_states))
         self._press_tracker = PressTracker()
         self._change_notifier = ChangeNotifier(self._index, updater)
@@ -70,7 +70,7 @@ class EventDispatcher:
 
     def dispatch_events(self, event_filter: EventFilter) -> None:
         """Deliver the queued events, and then the changes of value."""
-        queue, press_tracker = self._pending.queue, self._press_tracker
+        queue, press_tracker = self._pending._queue, self._press_tracker
         if esper.current_world != self._updater.world:
             self.discard_events()  # an earlier processor switched worlds in the middle of this tick
             return
@@ -110,7 +110,7 @@ class EventDispatcher:
 
     def discard_events(self) -> None:
         """Drop the undelivered edges. A press whose release is among them is cancelled later."""
-        self._pending.discard_edges()
+        self._pending._discard_edges()
         self._checked_private_revision = None
 
     def leave_world(self) -> None:
@@ -137,6 +137,9 @@ class EventDispatcher:
         self._change_notifier.set_notifications(snapshot.notifications)
         self._restored_subscriptions = snapshot.subscriptions if is_rebuilt else None
         self._is_returning = snapshot.is_returning
+
+    def list_subscriptions(self, listener_type: type[ActionListener]) -> dict[int, Subscription]:
+        return self._index.copy_subscriptions([listener_type], is_current_world=True)[listener_type]
 
     def rebind_listeners(self) -> None:
         """Move what has been restored to the listeners that the world has now."""
@@ -223,7 +226,7 @@ class EventDispatcher:
         for slot in (None, *reversed(range(len(self._slot_states)))):
             pressed = self._press_tracker.presses.get((queued.action_id, slot), NO_COMPONENTS)
             if slot != queued.slot and (subscriptions := select_entity(pressed, entity)):
-                self._pending.queue.insert(
+                self._pending._queue.insert(
                     1, evolve(queued, slot=slot, recipients=iter(subscriptions))
                 )
 
@@ -260,10 +263,10 @@ class EventDispatcher:
     def _is_not_held(self, press_key: PressKey, subscription: Subscription) -> bool:
         action_id, slot = press_key
         if link := self._updater.private_entities.get(subscription.entity):
-            return action_id not in link.reader.tick_state.press_times
+            return action_id not in link.reader._tick_state.press_times
         link = self._updater.guest_entities.get(subscription.entity)
         if link and slot == link.event_slot:
-            return action_id not in link.reader.tick_state.press_times
+            return action_id not in link.reader._tick_state.press_times
         if subscription.owner not in (slot, ANY):
             return True
         return slot is None or action_id not in self._slot_states[slot].press_times
@@ -274,7 +277,7 @@ class EventDispatcher:
             state = self._slot_states[slot or 0]
             device = NO_DEVICE if slot is None else state.device
             edge = ActionEdge(FIRST_ORDER, action_id, CANCEL, ZERO, device, state.pointer.cursor)
-            self._pending.queue.appendleft(
+            self._pending._queue.appendleft(
                 QueuedEvent(FIRST_ORDER, action_id, slot, edge, None, (), iter(subscriptions))
             )
         return bool(matches)

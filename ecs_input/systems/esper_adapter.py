@@ -120,18 +120,18 @@ class _PriorityDescriptor:
     def __get__(self, processor: RegistrationHook | None, owner: type) -> int:
         if processor is None:
             return self._default
-        processor.handle_reorder()
-        return getattr(processor, "assigned_priority", self._default)
+        processor._handle_reorder()
+        return getattr(processor, "_assigned_priority", self._default)
 
     def __set__(self, processor: RegistrationHook, priority: int) -> None:
-        processor.assigned_priority = priority
-        processor.handle_registration()
+        processor._assigned_priority = priority
+        processor._handle_registration()
 
 
 class RegistrationHook(esper.Processor):
     """A processor that is notified when it is added to a world."""
 
-    assigned_priority: int
+    _assigned_priority: int
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -139,10 +139,10 @@ class RegistrationHook(esper.Processor):
         default = getattr(cls, _PRIORITY_ATTRIBUTE, 0)
         setattr(cls, _PRIORITY_ATTRIBUTE, _PriorityDescriptor(default))
 
-    def handle_registration(self) -> None:
+    def _handle_registration(self) -> None:
         """React to ``esper.add_processor(self)``, before the world lists this processor."""
 
-    def handle_reorder(self) -> None:
+    def _handle_reorder(self) -> None:
         """React to a possible change in the order of the current world's processors."""
 
 

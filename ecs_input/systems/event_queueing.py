@@ -11,7 +11,7 @@ def list_tick_events(updater: ActionStateUpdater) -> list[QueuedEvent]:
     private_entities = updater.private_entities
     events = [
         QueuedEvent(edge.order, edge.action_id, state.slot, edge, private_entities)
-        for state in updater.input_state.changed_states
+        for state in updater.input_state._changed_states
         for edge in state.edges
     ]
     if updater.advanced_links:
@@ -28,7 +28,7 @@ def _add_entity_edges(events: list[QueuedEvent], links: Sequence[OwnerLink]) -> 
     for link in links:
         # Events of equal order are delivered as listed, so each edge must come after the last.
         last_indices: dict[int, int] = {}
-        for edge in link.reader.tick_state.edges:
+        for edge in link.reader._tick_state.edges:
             order, index = edge.order, len(events)
             for state in reversed(link.owner_states):
                 for slot_index in reversed(slot_indices.get((state.slot, order, edge), ())):

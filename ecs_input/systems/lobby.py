@@ -1,5 +1,6 @@
 """Lets players join and leave with a press."""
 
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Final, NamedTuple
 
@@ -10,7 +11,8 @@ from ecs_input.controls.keys import Key
 from ecs_input.controls.source import validate_control
 from ecs_input.devices.gamepad_registry import JoinRequest
 from ecs_input.routing.handler import InputEvent
-from ecs_input.serialization.tick_notes import LobbyEvent, Note
+from ecs_input.serialization.start_state import LobbyEvent
+from ecs_input.serialization.tick_notes import Note
 from ecs_input.state.action_event import Phase
 from ecs_input.systems.esper_adapter import RegistrationHook
 from ecs_input.systems.stage_processor import get_runtime
@@ -67,6 +69,8 @@ class Lobby(RegistrationHook):
         self._leaving_slots: list[int] = []
         self._keyboard_requests: list[JoinRequest] = []
         self._touched_slots: list[int] = []
+        #: What is yet to be acted on. An exception in a callback leaves the rest for the next tick.
+        self._queue: deque[LobbyEvent | JoinRequest] = deque()
         self._has_vacated_slots = False
         #: The time of the last tick that it ran in, or None while it is not on the stacks.
         self._last_time: int | None = None
@@ -79,26 +83,26 @@ class Lobby(RegistrationHook):
             **kwargs: Ignored.
         """
         if self._last_time is None:
-            self.handle_registration()
+            self._handle_registration()
         runtime = self._runtime
         self._last_time = runtime.clock.now
         if not runtime.clock.is_live:
             return
-        leaving_slots, self._leaving_slots = self._leaving_slots, []
-        keyboard_requests, self._keyboard_requests = self._keyboard_requests, []
-        touched_slots, self._touched_slots = self._touched_slots, []
+        queue, touch = self._queue, runtime.device_set.touch
         if runtime.replayed_notes is not None:
-            for event in runtime.replayed_notes.get(Note.LOBBY, ()):
-                self._apply_event(event)
-            return
-        for slot in leaving_slots:
-            self._apply_event(LobbyEvent(slot, has_joined=False))
-        for slot in touched_slots:
-            self._apply_event(LobbyEvent(slot, has_joined=True))
-        for slot in runtime.device_set.touch.used_slots.keys() - self.joined:
-            runtime.device_set.touch.vacate_slot(slot)  # a touch that did not join takes no slot
-        for request in (*self._runtime.devices.join_requests, *keyboard_requests):
-            self._handle_request(request)
+            queue += runtime.replayed_notes.get(Note.LOBBY, ())
+        else:
+            queue += (LobbyEvent(slot, has_joined=False) for slot in self._leaving_slots)
+            queue += (LobbyEvent(slot, has_joined=True) for slot in self._touched_slots)
+            queue += *runtime.devices.join_requests, *self._keyboard_requests
+            for slot in touch.used_slots.keys() - self.joined - set(self._touched_slots):
+                touch.vacate_slot(slot)  # a touch that did not join takes no slot
+        self._leaving_slots, self._keyboard_requests, self._touched_slots = [], [], []
+        while queue:
+            if isinstance(item := queue.popleft(), JoinRequest):
+                self._handle_request(item)
+            else:
+                self._apply_event(item)
 
     def leave(self, slot: int) -> None:
         """Remove a player, as their own press would.
@@ -141,7 +145,7 @@ class Lobby(RegistrationHook):
             self._leaving_slots.append(event.slot)
         return is_leaving
 
-    def handle_registration(self) -> None:
+    def _handle_registration(self) -> None:
         self._runtime = runtime = get_runtime("a Lobby, added after it,")
         self._last_time, devices, runtime.lobby = runtime.clock.now, runtime.devices, self
         devices.new_pad_slot = None

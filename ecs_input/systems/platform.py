@@ -54,7 +54,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
         backend: Backend | None = None,
         translate: TranslateFunction | None = None,
     ) -> None:
-        self.runtime = runtime = InputRuntime(
+        self._runtime = runtime = InputRuntime(
             validate_type("actions", actions, ActionMap).get_frozen_map(),
             validate_integer("players", players, 1, MAX_PLAYERS),
             tick_rate,
@@ -84,7 +84,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
             *args: Ignored.
             **kwargs: Ignored.
         """
-        runtime = self.runtime
+        runtime = self._runtime
         if (
             esper.current_world is not self._worlds.validated_world
             or runtime.stage is not self._last_stage
@@ -104,12 +104,12 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
                 runtime.device_set.publish_state()
             if runtime.observers:
                 for observer in runtime.observers.copy():
-                    observer.prepare_tick()
+                    observer._prepare_tick()
         else:
             if component_usage.has_input_components:
                 update_virtual_cursors(runtime)
             for observer in runtime.observers.copy():
-                observer.prepare_resimulated_tick()
+                observer._prepare_resimulated_tick()
         runtime.stage = PLATFORM
 
     def run_tick(self) -> None:
@@ -118,7 +118,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
         The first ``esper.process()`` after this works on the same tick, unless events have been
         handed over in between.
         """
-        runtime, outer_requests = self.runtime, self._requested_worlds
+        runtime, outer_requests = self._runtime, self._requested_worlds
         if esper.get_processor(PlatformProcessor) is not self:
             raise RuntimeError(
                 f"run_tick() needs this platform in the world {esper.current_world!r}; "
@@ -133,6 +133,8 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
             self.process()
             for processor in self._later_processors:
                 processor.process()
+            for observer in runtime.observers.copy():
+                observer._finish_run_tick()
         finally:
             self._requested_worlds = outer_requests
         runtime.stage, self._has_new_events = Stage.MADE_AHEAD, False
@@ -141,7 +143,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
 
     def pump(self) -> list[Any]:
         """Read the input and return every event. Use it in place of ``pygame.event.get()``."""
-        if self._loop_monitor.is_active or not self.runtime.is_open:
+        if self._loop_monitor.is_active or not self._runtime.is_open:
             self._prepare_events()
         self._has_new_events = True
         if self._rumble.is_running:
@@ -159,7 +161,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
             consumed: Whether a GUI took it. A press is then dropped, while releases and device
                 changes still count.
         """
-        if self._loop_monitor.is_active or not self.runtime.is_open:
+        if self._loop_monitor.is_active or not self._runtime.is_open:
             self._prepare_events()
         if self._rumble.is_running:
             self._rumble.stop_if_expired()
@@ -189,18 +191,17 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
     @contextmanager
     def resimulate(self) -> Iterator[None]:
         """Run ticks again, from applied frames and code, with no live input and no rumble."""
-        runtime, clock = self.runtime, self.runtime.clock
-        stage, was_live, clock.is_live = runtime.stage, clock.is_live, False
+        runtime, stage = self._runtime, self._runtime.stage
         runtime.stage = min(stage, VIBRATION)  # a resimulated tick never reuses one
         try:
-            with runtime.sample.suspend_device_input():
+            with runtime.clock.resimulate_ticks(), runtime.sample._suspend_device_input():
                 yield
         finally:
-            runtime.stage, clock.is_live = stage, was_live
+            runtime.stage = stage
 
     def close(self) -> None:
         """Stop the motors, finish any recording and free the pads. ``pump`` opens them again."""
-        self.runtime.close()
+        self._runtime.close()
 
     def __enter__(self) -> Self:
         return self
@@ -211,72 +212,72 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
     @property
     def players(self) -> int:
         """The number of player slots."""
-        return self.runtime.player_count
+        return self._runtime.player_count
 
     @property
     def tick_rate(self) -> float | None:
         """Ticks per second, or None for real time. A new value applies from the next tick."""
-        return self.runtime.tick_rate
+        return self._runtime.tick_rate
 
     @tick_rate.setter
     def tick_rate(self, tick_rate: float | None) -> None:
-        if tick_rate != self.runtime.tick_rate:
-            self.runtime.clock.set_rate(tick_rate)
-            self.runtime.tick_rate = tick_rate
+        if tick_rate != self._runtime.tick_rate:
+            self._runtime.clock.set_rate(tick_rate)
+            self._runtime.tick_rate = tick_rate
 
     @property
     def translate(self) -> TranslateFunction | None:
         """The function that translates what players see. Set it to change the language."""
-        return self.runtime.translator.function
+        return self._runtime.translator.function
 
     @translate.setter
     def translate(self, function: TranslateFunction | None) -> None:
-        self.runtime.translator.set_function(function)
+        self._runtime.translator.set_function(function)
 
     @property
     def viewport(self) -> Viewport | None:
         """The picture that the cursor is measured in, if the game scales one up itself."""
-        return self.runtime.device_set.mouse.viewport
+        return self._runtime.device_set.mouse.viewport
 
     @viewport.setter
     def viewport(self, viewport: Viewport | None) -> None:
-        mouse = self.runtime.device_set.mouse
+        mouse = self._runtime.device_set.mouse
         viewport = None if viewport is None else validate_type("viewport", viewport, Viewport)
         if viewport != mouse.viewport:
-            self.runtime.device_set.touch.cancel_fingers()
+            self._runtime.device_set.touch.cancel_fingers()
         mouse.viewport = viewport
         mouse.update_cursor()
 
     @property
     def pointer_captured(self) -> bool:
         """Whether the pointer is hidden and confined, for mouse-look. Read ``raw_delta`` then."""
-        return self.runtime.device_set.mouse.is_captured
+        return self._runtime.device_set.mouse.is_captured
 
     @pointer_captured.setter
     def pointer_captured(self, is_captured: bool) -> None:
-        self.runtime.set_pointer_mode(bool(is_captured), self.runtime.is_cursor_visible)
+        self._runtime.set_pointer_mode(bool(is_captured), self._runtime.is_cursor_visible)
 
     @property
     def cursor_visible(self) -> bool:
         """Whether the system's cursor shows while the pointer is not captured."""
-        return self.runtime.is_cursor_visible is not False
+        return self._runtime.is_cursor_visible is not False
 
     @cursor_visible.setter
     def cursor_visible(self, is_visible: bool) -> None:
-        self.runtime.set_pointer_mode(self.pointer_captured, bool(is_visible))
+        self._runtime.set_pointer_mode(self.pointer_captured, bool(is_visible))
 
-    def handle_reorder(self) -> None:
+    def _handle_reorder(self) -> None:
         self._worlds.validated_world = None
-        self.runtime.repeat_guard.record_reorder(self, getattr(self, "assigned_priority", 0))
+        self._runtime.repeat_guard.record_reorder(self, getattr(self, "_assigned_priority", 0))
 
     def _is_replay_driving(self) -> bool:
         is_in_tick = self._requested_worlds is not None or find_process_call() is not None
-        return any(observer.is_driving_game(is_in_tick) for observer in self.runtime.observers)
+        return any(observer._is_driving_game(is_in_tick) for observer in self._runtime.observers)
 
     def _reuse_tick(self) -> bool:
         """Return whether this ``esper.process()`` works on the tick that ``run_tick`` made."""
-        runtime = self.runtime
-        samples = runtime.sample.slot_samples
+        runtime = self._runtime
+        samples = runtime.sample._slot_samples
         has_input = self._has_new_events or any(each.edges or each.markers for each in samples)
         is_same_world = esper.current_world == self._worlds.updater.world
         if runtime.stage is Stage.MADE_AHEAD and is_same_world and not has_input:
@@ -285,8 +286,8 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
         return False
 
     def _prepare_events(self) -> None:
-        if not self.runtime.is_open:
-            self.runtime.open()
+        if not self._runtime.is_open:
+            self._runtime.open()
         self._loop_monitor.record_pump()
 
     def _synchronize_backend(self) -> None:
@@ -294,11 +295,11 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
             self._has_fed_events = False
             self._router.flush_input()
         self._ticks_until_synchronize = 1  # it stays so if the backend raises
-        if self.runtime.is_open:
+        if self._runtime.is_open:
             self._ticks_until_synchronize = self._backend.synchronize()
 
     def _enter_world(self) -> None:
-        runtime, world = self.runtime, esper.current_world
+        runtime, world = self._runtime, esper.current_world
         registered = esper.get_processor(PlatformProcessor)
         if registered is None and world != runtime.worlds.updater.world:
             return  # an earlier processor switched worlds in the middle of this tick
@@ -308,7 +309,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
         self._last_stage, self._later_processors = max(processors), list(processors.values())[1:]
         if world != runtime.worlds.updater.world:
             for observer in runtime.observers.copy():
-                observer.prepare_world_switch()
+                observer._prepare_world_switch()
         runtime.worlds.enter_current_world()
         self._loop_monitor.record_tick()
         needs_check = self._loop_monitor.is_active or runtime.repeat_guard.reordered_calls

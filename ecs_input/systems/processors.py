@@ -27,14 +27,14 @@ class _NoRuntime:
 
 class _LaterProcessor(StageProcessor):
     def __init__(self) -> None:
-        self.runtime = cast("InputRuntime", _NoRuntime)
+        self._runtime = cast("InputRuntime", _NoRuntime)
 
     def _prepare_stage(self, stage: Stage) -> bool:
         """Bring the world's platform to the stage before ``stage``; return False for a repeat.
 
         esper skips a processor when an earlier one is removed during the tick.
         """
-        self.runtime = runtime = get_runtime(type(self).__name__)
+        self._runtime = runtime = get_runtime(type(self).__name__)
         if runtime.stage is Stage.REUSED:
             return False
         if runtime.stage >= stage and runtime.repeat_guard.is_call_reordered():
@@ -59,25 +59,25 @@ class TickAccumulator(_LaterProcessor, stage=ACCUMULATOR):
             *args: Ignored.
             **kwargs: Ignored.
         """
-        if self.runtime.stage is not PLATFORM and not self._prepare_stage(ACCUMULATOR):
+        if self._runtime.stage is not PLATFORM and not self._prepare_stage(ACCUMULATOR):
             return
-        runtime = self.runtime
+        runtime = self._runtime
         runtime.stage = ACCUMULATOR
         state, pending, updater = runtime.state, runtime.pending, runtime.worlds.updater
-        if pending.queue and esper.get_processor(PollPendingActions) is None:
+        if pending._queue and esper.get_processor(PollPendingActions) is None:
             runtime.worlds.dispatcher.discard_events()
         if updater.states or updater.is_outdated or ActionState in updater.tables.entities_by_type:
             updater.advance_tick()
         else:
-            state.advance_tick()
-        if state.changed_states or updater.advanced_links or pending.pushed_events:
-            pending.enqueue_tick(list_tick_events(updater))
+            state._advance_tick()
+        if state._changed_states or updater.advanced_links or pending._pushed_events:
+            pending._enqueue_tick(list_tick_events(updater))
         if runtime.observers:
             for observer in runtime.observers.copy():
                 if runtime.clock.is_live:
-                    observer.observe_tick()
+                    observer._observe_tick()
                 else:
-                    observer.observe_resimulated_tick()
+                    observer._observe_resimulated_tick()
         if runtime.clock.error is not None:
             error, runtime.clock.error = runtime.clock.error, None
             raise error
@@ -108,17 +108,17 @@ class PollPendingActions(_LaterProcessor, stage=POLL):
             *args: Ignored.
             **kwargs: Ignored.
         """
-        if self.runtime.stage is not ACCUMULATOR:
+        if self._runtime.stage is not ACCUMULATOR:
             if not self._prepare_stage(POLL):
                 return
             for slot in self._filter.slots or ():
-                validate_slot(slot, self.runtime.player_count)
-        runtime = self.runtime
+                validate_slot(slot, self._runtime.player_count)
+        runtime = self._runtime
         runtime.stage = POLL
-        if runtime.pending.pushed_events:  # by a processor that ran after TickAccumulator
-            runtime.pending.enqueue_tick([])
+        if runtime.pending._pushed_events:  # by a processor that ran after TickAccumulator
+            runtime.pending._enqueue_tick([])
         if not listener_registry.is_used:
-            runtime.pending.queue.clear()
+            runtime.pending._queue.clear()
             return
         try:
             runtime.worlds.dispatcher.dispatch_events(self._filter)
@@ -141,12 +141,12 @@ class VibrationProcessor(_LaterProcessor, stage=VIBRATION):
             *args: Ignored.
             **kwargs: Ignored.
         """
-        stage = self.runtime.stage
+        stage = self._runtime.stage
         if stage is not POLL:
             has_no_poll = stage is ACCUMULATOR and esper.get_processor(PollPendingActions) is None
             if not has_no_poll and not self._prepare_stage(VIBRATION):
                 return
-        runtime = self.runtime
+        runtime = self._runtime
         runtime.stage = VIBRATION
         entities_by_type = runtime.worlds.updater.tables.entities_by_type
         if VibrationPlayer in entities_by_type or MotorLevels in entities_by_type:

@@ -71,7 +71,7 @@ class InputRuntime:
         self.sample = sample = InputSample(clock, slot_states)
         self.state = state = InputState(slot_states, sample)
         self.pending = PendingActions(state, sample)
-        self.observers = state.observers
+        self.observers = state._observers
         self.router = router = InputRouter(sample, base_map, clock, backend.flush)
         self.diagnostics = RoutingDiagnostics(router)
         self.device_set = DeviceSet(router)
@@ -80,7 +80,7 @@ class InputRuntime:
         self.devices = Devices(self.device_set, self.shut_down)
         self.bindings = Bindings(router, self.observers, backend)
         self.worlds = WorldStateRegistry(state, self.pending)
-        state.pending, state.worlds = self.pending, self.worlds
+        state._pending, state._worlds = self.pending, self.worlds
         resources = (self.devices, self.bindings, sample, state, self.pending)
         self.resources: dict[type, object] = {type(resource): resource for resource in resources}
         self.stage = Stage.NONE
@@ -102,16 +102,20 @@ class InputRuntime:
         active_translators[id(self.translator)] = self.translator
 
     def close(self) -> None:
-        self._close_with([observer.handle_platform_close for observer in self.observers])
+        self._close_with([observer._handle_platform_close for observer in self.observers])
 
     def shut_down(self) -> None:
         """Close because the toolkit is quitting. A recording or replay goes on if ticks do."""
-        self._close_with([observer.handle_toolkit_quit for observer in self.observers])
+        self._close_with([observer._handle_toolkit_quit for observer in self.observers])
 
     def record_note(self, name: str, value: object) -> None:
         """Store an outcome of this tick that is not an action, if it is being recorded."""
         for observer in self.observers:
-            observer.record_note(name, value)
+            observer._record_note(name, value)
+
+    def report_state_replaced(self) -> None:
+        for observer in self.observers:
+            observer._handle_state_replaced()
 
     def set_pointer_mode(self, is_captured: bool, is_visible: bool | None) -> None:
         mouse = self.device_set.mouse

@@ -84,7 +84,7 @@ def resource[T](kind: type[T]) -> T:
         RuntimeError: The world has no platform.
     """
     platform = cast("PlatformProcessor | None", esper.get_processor(PlatformProcessor))
-    resources = (platform.runtime if platform else get_runtime("resource()")).resources
+    resources = (platform._runtime if platform else get_runtime("resource()")).resources
     try:
         return resources[kind]  # type: ignore[return-value]
     except KeyError:
@@ -95,7 +95,7 @@ def resource[T](kind: type[T]) -> T:
 def _remove_closed_platform() -> None:
     """Remove the processors of a closed platform, and raise an error for any others."""
     old_platform = esper.get_processor(PlatformProcessor)
-    is_closed = isinstance(old_platform, PlatformProcessor) and not old_platform.runtime.is_open
+    is_closed = isinstance(old_platform, PlatformProcessor) and not old_platform._runtime.is_open
     for processor_type in (
         PlatformProcessor,
         TickAccumulator,

@@ -20,28 +20,28 @@ _registration_numbers: Final = count()
 class StageProcessor(RegistrationHook):
     """It records its position in each world that it is added to."""
 
-    types_by_stage: ClassVar[dict[Stage, type[StageProcessor]]] = {}
+    _types_by_stage: ClassVar[dict[Stage, type[StageProcessor]]] = {}
     #: The platform's objects. The later processors take it from the platform of their world.
-    runtime: InputRuntime
+    _runtime: InputRuntime
     #: For each world, a key that sorts in running order, or None if the type is there twice.
-    sort_keys: Mapping[str, tuple[float, int] | None] = MappingProxyType({})
+    _sort_keys: Mapping[str, tuple[float, int] | None] = MappingProxyType({})
 
     def __init_subclass__(cls, *, stage: Stage | None = None) -> None:
         super().__init_subclass__()
         if stage is not None:
-            cls.types_by_stage[stage] = cls
+            cls._types_by_stage[stage] = cls
 
-    def handle_registration(self) -> None:
+    def _handle_registration(self) -> None:
         is_duplicate = esper.get_processor(type(self)) is not None
-        sort_key = None if is_duplicate else (-self.assigned_priority, next(_registration_numbers))
+        sort_key = None if is_duplicate else (-self._assigned_priority, next(_registration_numbers))
         worlds = esper.list_worlds()
-        sort_keys = {world: key for world, key in self.sort_keys.items() if world in worlds}
-        self.sort_keys = sort_keys | {esper.current_world: sort_key}
+        sort_keys = {world: key for world, key in self._sort_keys.items() if world in worlds}
+        self._sort_keys = sort_keys | {esper.current_world: sort_key}
 
 
 def find_processor(stage: Stage) -> StageProcessor | None:
     """Return the current world's processor for ``stage``, if it has one."""
-    processor = esper.get_processor(StageProcessor.types_by_stage[stage])
+    processor = esper.get_processor(StageProcessor._types_by_stage[stage])
     return processor if isinstance(processor, StageProcessor) else None
 
 
@@ -52,18 +52,18 @@ def get_runtime(caller: str) -> InputRuntime:
             f"{caller} needs a PlatformProcessor in the world {esper.current_world!r}; "
             "call install(actions) there, or add_processors(platform)"
         )
-    return platform.runtime
+    return platform._runtime
 
 
 def list_processors() -> dict[Stage, StageProcessor]:
     """Return the current world's processors by stage, after validating their number and order."""
-    stages = sorted(StageProcessor.types_by_stage)
+    stages = sorted(StageProcessor._types_by_stage)
     processors = {stage: processor for stage in stages if (processor := find_processor(stage))}
     previous_key = None
     for processor in processors.values():
-        if esper.current_world not in processor.sort_keys:
+        if esper.current_world not in processor._sort_keys:
             raise_missed_registration(processor)
-        sort_key = processor.sort_keys[esper.current_world]
+        sort_key = processor._sort_keys[esper.current_world]
         if sort_key is None:
             raise_order_error(type(processor).__name__, "was added twice")
         if previous_key is not None and sort_key < previous_key:

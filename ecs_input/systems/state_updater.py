@@ -21,7 +21,7 @@ from ecs_input.systems.esper_adapter import (
 )
 
 _NEW_STATE: Final = ActionState().snapshot()
-_get_edges: Final = attrgetter("reader.tick_state.edges")
+_get_edges: Final = attrgetter("reader._tick_state.edges")
 
 
 class SavedState(NamedTuple):
@@ -88,7 +88,7 @@ class ActionStateUpdater:
         Otherwise it would miss one that is replaced by the old owner before the next tick.
         """
         if (state := esper.try_component(entity, ActionState)) is not None:
-            link = state.owner_link
+            link = state._link
             if link.updater is self and self.get_current_owner(link) != link.owner:
                 link.was_handed_over = True
                 self.unattached_links[link] = None
@@ -96,7 +96,7 @@ class ActionStateUpdater:
     def advance_tick(self) -> None:
         """Make the tick of the slots, and of every ``ActionState`` in this world."""
         self._attach_links()
-        self.input_state.advance_tick()
+        self.input_state._advance_tick()
         self._advance_links()
 
     def _attach_links(self) -> None:
@@ -114,7 +114,7 @@ class ActionStateUpdater:
                 link.entities, link.entity = tuple(sorted(entities)), min(entities)
                 link.record = self._tracker.records[link.entity]
                 link.owner_component = owner = self._owners.get(link.entity)
-                player_count = len(self.input_state.slot_states)
+                player_count = len(self.input_state._slot_states)
                 link.attach_to_world(self, get_owner_slot(link.entity, owner, player_count))
             elif link.updater is self:
                 link.detach_from_world()
@@ -130,7 +130,7 @@ class ActionStateUpdater:
         if self.modified_links:
             self._index_modified_links()
         due_links, self.scheduled_links = self.scheduled_links, {}
-        if self._owned_links and (changed_states := self.input_state.changed_states):
+        if self._owned_links and (changed_states := self.input_state._changed_states):
             changed_owners = {ANY, *(state.slot for state in changed_states)}
             due_links |= {link: None for link in self._owned_links if link.owner in changed_owners}
         self.advanced_links = due_links
@@ -140,7 +140,7 @@ class ActionStateUpdater:
                     if merger.advance_tick(link.owner_states, link.owner_view):
                         self.scheduled_links[link] = None
                 except Exception as error:
-                    clock, self.scheduled_links[link] = self.input_state.clock, None
+                    clock, self.scheduled_links[link] = self.input_state._clock, None
                     clock.error = clock.error or error
                 if not merger.is_driven:
                     link.follow_owner_if_equal(merger)
@@ -178,7 +178,7 @@ class ActionStateUpdater:
 
     def create_snapshot(self) -> list[SavedState]:
         shared: SharedSnapshots = {}
-        links = ((entity, state.owner_link) for entity, state in self.list_states().items())
+        links = ((entity, state._link) for entity, state in self.list_states().items())
         return [
             SavedState(
                 e, self.get_owner_slot(e), SnapshotReference(link), link.create_snapshot(shared)
@@ -194,7 +194,7 @@ class ActionStateUpdater:
                 snapshots[link] = _NEW_STATE
         for link, snapshot in snapshots.items():
             own = link.own_snapshot
-            is_own_current = own is not None and own.now == self.input_state.clock.now
+            is_own_current = own is not None and own._now == self.input_state._clock.now
             link.restore_snapshot(own if own and is_own_current else snapshot)
         self._missing_states, self.is_outdated = saved_states if is_rebuilt else (), True
 
@@ -222,13 +222,13 @@ class ActionStateUpdater:
         old_state, self.is_outdated = self.states.pop(entity, None), True
         self._owners.pop(entity, None)
         if old_state:
-            entities_by_link[link := old_state.owner_link].remove(entity)
+            entities_by_link[link := old_state._link].remove(entity)
             if not entities_by_link[link]:
                 del entities_by_link[link]
             self.unattached_links[link] = self.modified_links[link] = None
         if record:
             self.states[entity], self._owners[entity] = record[ActionState], record.get(Owner)
-            link = record[ActionState].owner_link
+            link = record[ActionState]._link
             entities_by_link.setdefault(link, []).append(entity)
             self.unattached_links[link] = None
 

@@ -14,7 +14,7 @@ def update_virtual_cursors(runtime: InputRuntime) -> None:
     runtime.has_virtual_cursors = bool(components)
     cursors = {slot: cursor for cursor, slots in reversed(components) for slot in slots}
     size = runtime.device_set.mouse.get_cursor_bounds()
-    for slot, sample in enumerate(runtime.sample.slot_samples):
+    for slot, sample in enumerate(runtime.sample._slot_samples):
         if slot in cursors:
             driver = sample.cursor_driver
             settings = get_action_id(cursors[slot].action), cursors[slot].speed, size

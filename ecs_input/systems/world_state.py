@@ -62,7 +62,7 @@ class WorldStateRegistry:
         self.updater.leave_world()
         self.dispatcher.leave_world()
 
-    def create_snapshot(self) -> _RegistrySnapshot:
+    def _create_snapshot(self) -> _RegistrySnapshot:
         self._get_world_state(esper.current_world)
         worlds = {
             name: _WorldSnapshot(updater.create_snapshot(), dispatcher.create_snapshot())
@@ -70,7 +70,7 @@ class WorldStateRegistry:
         }
         return _RegistrySnapshot(self.updater.world, esper.current_world, worlds)
 
-    def restore_snapshot(self, snapshot: _RegistrySnapshot) -> None:
+    def _restore_snapshot(self, snapshot: _RegistrySnapshot) -> None:
         for name in self._world_states | snapshot.worlds:
             updater, dispatcher = self._get_world_state(name)
             saved = snapshot.worlds.get(name) or _WorldSnapshot()

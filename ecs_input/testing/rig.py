@@ -97,7 +97,7 @@ class Rig:
         Args:
             count: The number of ticks.
         """
-        if _is_pygame_backend(self.platform.runtime.backend):
+        if _is_pygame_backend(self.platform._runtime.backend):
             _start_display()  # a game's own set-up can leave that to its main function
         for _ in range(count):
             self.platform.pump()
@@ -230,7 +230,7 @@ class Rig:
 
     def _plug_device[T: VirtualDevice](self, create_device: Callable[[], T]) -> T:
         platform = find_processor(Stage.PLATFORM)
-        if platform and isinstance(platform.runtime.backend, HeadlessBackend):
+        if platform and isinstance(platform._runtime.backend, HeadlessBackend):
             raise RuntimeError("a headless platform sees no SDL pads; install with headless=False")
         _start_pygame()
         self._virtual_pads.append(device := create_device())

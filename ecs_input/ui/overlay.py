@@ -85,8 +85,8 @@ class Overlay(TickObserver):
             _draw_slots(canvas, self._runtime)
             self._draw_timeline(canvas, self._runtime)
 
-    def observe_tick(self) -> None:
-        for state in self._runtime.state.changed_states if self._runtime else ():
+    def _observe_tick(self) -> None:
+        for state in self._runtime.state._changed_states if self._runtime else ():
             now = state.clock.now
             self._edges += [
                 _TimedEdge(now, _Lane(state.slot, e.action_id), e.kind) for e in state.edges
@@ -141,7 +141,7 @@ def _list_slot_lines(runtime: InputRuntime, slot: int | None) -> list[_TextLine]
     device_lines = [_TextLine(12, name, TEXT) for name in names]
     if slot is None:
         return [_TextLine(0, "No slot", ACCENT), *device_lines] if names else []
-    state = runtime.state.slot_states[slot]
+    state = runtime.state._slot_states[slot]
     action_lines = []
     for action_id in state.press_times | dict.fromkeys(state.values, 0):
         x, y = state.values.get(action_id, (0, 0))

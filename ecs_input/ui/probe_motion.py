@@ -29,7 +29,7 @@ class MotionPanel:
 
     def __init__(self, platform: PlatformProcessor, first_action: int) -> None:
         self._platform = platform
-        self._runtime = platform.runtime
+        self._runtime = platform._runtime
         rows = list(enumerate(_UNITS, first_action))
         self._totals = dict.fromkeys(rows, ZERO)
         # The sensors are off at first, since they switch a Bluetooth pad's mode until it restarts.

@@ -52,7 +52,7 @@ class TouchOverlay:
         picture = Rect(viewport.rect(surface.size)) if viewport else surface.get_rect()
         touch.update_controls()
         for control in reversed(touch.controls):
-            if self.always or runtime.state.slot_states[control.slot].device == TOUCH_DEVICE:
+            if self.always or runtime.state._slot_states[control.slot].device == TOUCH_DEVICE:
                 self._draw_control(surface, picture, control, runtime)
 
     def _draw_control(

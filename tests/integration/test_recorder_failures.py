@@ -131,7 +131,7 @@ def test_removed_replay_is_freed_and_can_be_added_again(game, path):
     game.tick(4)
     esper.remove_processor(Replay)
     assert not game.tick(2).just_pressed(Act.JUMP)
-    assert not game.platform.runtime.observers
+    assert not game.platform._runtime.observers
     reads = play_to_end(game, start_processor(replay), lambda: game.state.presses(Act.JUMP))
     assert reads == [1] * 6
 

@@ -75,10 +75,10 @@ def test_add_processor_sets_one_priority_and_reads_the_others():
     class Hook(RegistrationHook, CallbackProcessor):
         priority = _priority = 5
 
-        def handle_registration(self):
+        def _handle_registration(self):
             calls.append("registration")
 
-        def handle_reorder(self):
+        def _handle_reorder(self):
             calls.append("reorder")
 
     calls = []

@@ -1,7 +1,7 @@
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 from ecs_input import (
     ControllerType,
@@ -27,7 +27,13 @@ from ecs_input import (
 )
 from tests.support.helpers import ENUM_CONTROLS
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=400)
+seeded = settings(
+    suppress_health_check=[HealthCheck.too_slow],
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=400,
+)
 index = st.integers(0, 255)
 device = st.none() | st.text(max_size=12)
 controls = st.one_of(

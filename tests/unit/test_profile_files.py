@@ -229,6 +229,7 @@ while True:
 """
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGSTOP")
 def test_kill_at_any_time_leaves_a_complete_file(path):
     load_profile(path, V1)
     command = [sys.executable, "-c", SAVE_SCRIPT, path]

@@ -1,5 +1,6 @@
 """The devices' state follows SDL's when events are lost."""
 
+import sys
 import warnings
 
 import esper
@@ -305,6 +306,7 @@ def test_first_pad_of_a_slot_keeps_the_player_light(sdl_game):
     assert [pad.lights[-1] for pad in (second, third)] == [0, 1]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the library in /proc")
 def test_second_copy_of_sdl_falls_back_on_pygame(window, tmp_path):
     (path,) = {line.split()[-1] for line in open("/proc/self/maps") if "/libSDL2-2" in line}  # noqa: PTH123, SIM115
     run_python(

@@ -22,9 +22,6 @@ class Backend:
         """Start, and report the pads that are already connected.
 
         It runs at ``install``, and at the first ``pump`` or ``feed`` after ``close``.
-
-        Args:
-            devices: The platform's ``Devices``.
         """
         self.devices = devices
 
@@ -65,11 +62,7 @@ class Backend:
         """
 
     def set_text_input(self, is_active: bool) -> None:
-        """Start or stop the toolkit's text events.
-
-        Args:
-            is_active: Whether a text capture is open.
-        """
+        """Start or stop the toolkit's text events, as a text capture opens or closes."""
 
     def set_text_input_rect(self, rect: tuple[int, int, int, int]) -> None:
         """Have an IME show its window beside a text field.

@@ -25,23 +25,16 @@ class ActionState(Reader, ActionWriter, ExactComponent):
         self._write_target = self._link = OwnerLink(self)
 
     def apply(self, frame: Frame) -> None:
-        """Have the next tick read exactly one frame, in place of all other input.
+        """Have the next tick read exactly ``frame``, in place of all other input.
 
         Several frames before one tick are combined, so that no edge is lost.
-
-        Args:
-            frame: A frame from ``frame()``, a ``FrameCodec`` or a ``Recording``.
         """
         validate_type("frame", frame, Frame)
         merger = self._link.begin_frames()
         merger.pending_frame = add_pending_frame(merger.pending_frame, frame)
 
     def play(self, frames: Iterable[Frame]) -> None:
-        """Apply one frame in each tick, as a ghost, until they end or the owner changes.
-
-        Args:
-            frames: The frames, such as ``Recording.frames(slot)``.
-        """
+        """Apply one of ``frames`` in each tick, as a ghost, until they end or the owner changes."""
         validated_frames = (validate_type("frame", frame, Frame) for frame in frames)
         self._link.begin_frames().frame_position = FramePosition(validated_frames)
 
@@ -56,11 +49,7 @@ class ActionState(Reader, ActionWriter, ExactComponent):
         return self._link.create_snapshot()
 
     def restore(self, snapshot: ActionSnapshot) -> None:
-        """Read as at a snapshot, with the same ages. ``InputState.restore`` includes this.
-
-        Args:
-            snapshot: A result of ``snapshot``.
-        """
+        """Read as at ``snapshot``, with the same ages. ``InputState.restore`` includes this."""
         self._link.restore_snapshot(validate_type("snapshot", snapshot, ActionSnapshot))
         self._link.own_snapshot = snapshot
 

@@ -80,11 +80,7 @@ class ActionListener(ExactComponent, metaclass=_ListenerMeta):
         listener_registry.is_used = True
 
     def get_callback(self, event: ActionEvent) -> Callback | None:
-        """Return the callback that receives an event.
-
-        Args:
-            event: Any event.
-        """
+        """Return the callback that receives ``event``."""
         if event.phase is not RELEASED:
             return self.on_press if event.phase is PRESSED else self.on_change
         return self.on_cancel if event.cancelled and self.on_cancel is not None else self.on_release

@@ -42,19 +42,12 @@ def _validate_frames(frames: Iterable[VibrationFrame]) -> tuple[VibrationFrame, 
 
 @frozen(cache_hash=True)
 class VibrationPattern:
-    """Rumble over time.
-
-    Args:
-        frames: The steps, in order.
-    """
+    """Rumble over time: ``frames``, in order."""
 
     frames: tuple[VibrationFrame, ...] = field(converter=_validate_frames)
 
     def index_of(self, label: str) -> int:
-        """Return the index of the first frame with a label.
-
-        Args:
-            label: The label to find.
+        """Return the index of the first frame with ``label``.
 
         Raises:
             ValueError: No frame has ``label``.

@@ -105,11 +105,7 @@ def list_defined_enums(base: type[Enum] = Enum) -> list[type[Enum]]:
 
 
 class ActionSet(Set[Action]):
-    """An immutable set of actions, in which equal members of different enums stay distinct.
-
-    Args:
-        actions: The elements.
-    """
+    """An immutable set of actions, in which equal members of different enums stay distinct."""
 
     __slots__ = ("_action_ids",)
 

@@ -119,12 +119,7 @@ class DeviceKind(LibraryEnum):
 
 
 class ActiveDevice(NamedTuple):
-    """The device that input came from.
-
-    Args:
-        kind: The kind of device.
-        family: A pad's family; ``UNKNOWN`` for any other device.
-    """
+    """The device that input came from. ``family`` is ``UNKNOWN`` for any but a pad."""
 
     kind: DeviceKind = DeviceKind.NONE
     family: ControllerType = ControllerType.UNKNOWN

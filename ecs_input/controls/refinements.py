@@ -20,12 +20,7 @@ from ecs_input.controls.value_modifiers import ValueModifier
 
 
 def on_pad(family: ControllerType, source: SourceLike) -> Source:
-    """Return a source for one family only, where it replaces the action's other pad rows.
-
-    Args:
-        family: The family of pads.
-        source: A pad's button, stick or axis.
-    """
+    """Return ``source`` for one ``family``, where it replaces the action's other pad rows."""
     return evolve(convert_to_source(source), family=validate_type("family", family, ControllerType))
 
 
@@ -124,11 +119,7 @@ def with_modifier(source: SourceLike, modifier: ValueModifier) -> Source:
 
 
 def carried(source: SourceLike) -> Source:
-    """Return a source that presses at once if its control is down when its row becomes live.
-
-    Args:
-        source: Any source.
-    """
+    """Return a source that presses at once if its control is down when its row becomes live."""
     return evolve(convert_to_source(source), carried=True)
 
 

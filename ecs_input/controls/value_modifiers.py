@@ -36,11 +36,7 @@ class SnapDirections:
         validate_integer("SnapDirections.count", self.count, 2, 360)
 
     def modify_value(self, value: Vec2) -> Vec2:
-        """Return the snapped vector.
-
-        Args:
-            value: A vector that is not zero.
-        """
+        """Return the snapped vector."""
         angle = round(atan2(value.y, value.x) / tau * self.count) * tau / self.count
         # Rounding makes the axes exact, and adding zero turns -0.0 into 0.0.
         return Vec2(round(cos(angle), 12) + 0.0, round(sin(angle), 12) + 0.0) * value.length()

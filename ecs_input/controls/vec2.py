@@ -60,11 +60,7 @@ class Vec2(NamedTuple):
         return hypot(self.x, self.y)
 
     def dot(self, other: Iterable[float]) -> float:
-        """Return the dot product.
-
-        Args:
-            other: Any pair of numbers.
-        """
+        """Return the dot product with any pair of numbers."""
         x, y = other
         return self.x * x + self.y * y
 
@@ -73,11 +69,7 @@ class Vec2(NamedTuple):
         return self / self.length() if self else self
 
     def limited(self, length: float = 1.0) -> Vec2:
-        """Return the vector, shortened if it is too long.
-
-        Args:
-            length: The maximum length.
-        """
+        """Return the vector, shortened if it is longer than ``length``."""
         own_length = hypot(self.x, self.y)
         if own_length <= length:
             return self

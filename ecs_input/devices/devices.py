@@ -15,10 +15,6 @@ class Devices(MotionEvents):
     """Report to it what the hardware did, and the next tick reads the result.
 
     Get it with ``resource(Devices)``.
-
-    Args:
-        device_set: The platform's devices.
-        close_platform: The method that ``shut_down`` calls.
     """
 
     __slots__ = ("__weakref__", "_close_platform", "_registry", "_router")
@@ -63,11 +59,7 @@ class Devices(MotionEvents):
             replayed.occupied_slots.update(slots[-1:])
 
     def vacate(self, slot: int) -> None:
-        """Take every device off a slot, and stop reserving it for pads that have left.
-
-        Args:
-            slot: The slot's number.
-        """
+        """Take every device off ``slot``, and stop reserving it for pads that have left."""
         self._registry.clear_reservations(self._router.get_slot(slot).slot)
         self._router.flush_input()
         self.device_set.touch.vacate_slot(slot)
@@ -79,11 +71,7 @@ class Devices(MotionEvents):
             replayed.occupied_slots.discard(slot)
 
     def has_device(self, slot: int) -> bool:
-        """Return whether the keyboard, a pad or on-screen controls that were touched drive a slot.
-
-        Args:
-            slot: The slot's number.
-        """
+        """Return whether the keyboard, a pad or touched on-screen controls drive ``slot``."""
         evaluator, replayed = self._router.get_slot(slot), self._registry.replayed
         if replayed:
             return slot in replayed.occupied_slots

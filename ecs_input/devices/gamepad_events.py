@@ -80,21 +80,13 @@ class GamepadEvents(DesktopEvents):
             self.device_set.registry.change_model(connection, family, name, model)
 
     def disconnect(self, id: int) -> None:
-        """Report that a pad left. What it held is released as cancelled.
-
-        Args:
-            id: The result of ``connect``.
-        """
+        """Report that a pad left. What it held is released as cancelled."""
         registry = self.device_set.registry
         if connection := registry.connections.get(id):
             registry.disconnect_gamepad(connection)
 
     def reset_gamepad(self, id: int) -> None:
-        """Report that a pad's state is unknown. What it held is released as cancelled.
-
-        Args:
-            id: The result of ``connect``.
-        """
+        """Report that a pad's state is unknown. What it held is released as cancelled."""
         if connection := self._connections.get(id):
             connection.device.cancel_input()
 

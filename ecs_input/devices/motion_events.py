@@ -110,31 +110,19 @@ class MotionEvents(GamepadEvents):
             connection.info = evolve(connection.info, battery_level=level)
 
     def calibrate_gyro(self, pad: int) -> None:
-        """Take whatever the gyro reads in the pad's next two seconds of rest as zero.
-
-        Args:
-            pad: A pad's id. One that is not connected is ignored.
-        """
+        """Take whatever the gyro reads in the pad's next two seconds of rest as zero."""
         if connection := self.device_set.registry.connections.get(pad):
             connection.device.gyro.estimator.request_calibration()
             self.device_set.registry.update_sensors()
 
     def cancel_calibration(self, pad: int) -> None:
-        """Withdraw a ``calibrate_gyro`` that is still waiting.
-
-        Args:
-            pad: A pad's id.
-        """
+        """Withdraw a ``calibrate_gyro`` that is still waiting."""
         if connection := self.device_set.registry.connections.get(pad):
             connection.device.gyro.estimator.is_requested = False
             self.device_set.registry.update_sensors()
 
     def is_calibrating(self, pad: int) -> bool:
-        """Return whether ``calibrate_gyro`` is still waiting for a pad to rest.
-
-        Args:
-            pad: A pad's id.
-        """
+        """Return whether ``calibrate_gyro`` is still waiting for a pad to rest."""
         connection = self.device_set.registry.connections.get(pad)
         return connection is not None and connection.device.is_calibrating
 

@@ -7,12 +7,7 @@ from ecs_input.devices.output_controller import OutputController
 
 
 class Gamepad:
-    """The outputs of one slot's pads. Get it from ``PlatformProcessor.gamepad``.
-
-    Args:
-        rumble: The platform's motors.
-        slot: The slot's number.
-    """
+    """The outputs of one slot's pads. Get it from ``PlatformProcessor.gamepad``."""
 
     __slots__ = ("__weakref__", "_rumble", "_slot")
 
@@ -20,25 +15,13 @@ class Gamepad:
         self._rumble, self._slot = rumble, slot
 
     def vibration(self, levels: MotorLevels) -> None:
-        """Rumble for this tick. With several calls, each motor takes the strongest level.
-
-        Args:
-            levels: The level of each motor.
-        """
+        """Rumble for this tick. With several calls, each motor takes the strongest level."""
         self._rumble.declare_levels(self._slot, validate_type("levels", levels, MotorLevels))
 
     def set_light_color(self, color: LightColor) -> None:
-        """Show a colour for this tick, in place of any entity's.
-
-        Args:
-            color: The colour.
-        """
+        """Show a colour for this tick, in place of any entity's."""
         self._rumble.declared_colors[self._slot] = validate_type("color", color, LightColor)
 
     def add_trigger_effect(self, effect: TriggerEffect) -> None:
-        """Apply an effect for this tick. With several, each trigger takes the strongest.
-
-        Args:
-            effect: The effect.
-        """
+        """Apply an effect for this tick. With several, each trigger takes the strongest."""
         self._rumble.declare_effect(self._slot, validate_type("effect", effect, TriggerEffect))

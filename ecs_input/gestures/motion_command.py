@@ -62,11 +62,7 @@ class MotionCommand(Gesture):
 
     @classmethod
     def adapt_group(cls, gestures: Sequence[Gesture | None]) -> Sequence[Gesture | None]:
-        """Replace the commands with one gesture, so that they share a history of directions.
-
-        Args:
-            gestures: The gestures on one direction action.
-        """
+        """Replace the commands with one gesture, so that they share a history of directions."""
         commands = {n: each for n, each in enumerate(gestures) if isinstance(each, MotionCommand)}
         adapted = [None if index in commands else each for index, each in enumerate(gestures)]
         if commands:

@@ -31,11 +31,7 @@ class Hold(SingleActionGesture):
 
     @classmethod
     def adapt_group(cls, gestures: Sequence[Gesture | None]) -> Sequence[Gesture | None]:
-        """Limit each ``Tap`` to the shortest ``Hold``, and have each ``Hold`` wait for the taps.
-
-        Args:
-            gestures: The gestures on one action.
-        """
+        """Limit each ``Tap`` to the shortest ``Hold``, and have each ``Hold`` wait for the taps."""
         limit = min(each.duration for each in gestures if isinstance(each, Hold))
         taps = [min(each.duration, limit) for each in gestures if isinstance(each, Tap)]
         tap_duration = max(taps, default=None)

@@ -11,11 +11,7 @@ from ecs_input.gestures.fields import SingleActionGesture
 
 @frozen
 class Toggle(SingleActionGesture):
-    """Goes down on one press and up on the next. Losing focus does not turn it off.
-
-    Args:
-        action: The source action.
-    """
+    """Goes down on one press of ``action`` and up on the next. Lost focus does not turn it off."""
 
     is_latching: ClassVar[bool] = True
 

@@ -22,12 +22,7 @@ type Sources = SourceLike | Iterable[SourceLike]
 
 
 class Row(NamedTuple):
-    """One binding.
-
-    Args:
-        action: The action that is driven.
-        source: The control that drives it, with its refinements.
-    """
+    """One binding: ``source``, with its refinements, drives ``action``."""
 
     action: Action
     source: Source
@@ -60,12 +55,7 @@ class ActionMap:
             self.bind(get_action(action_id), *cast("Any", sources if is_collection else (sources,)))
 
     def bind(self, action: Action, *sources: SourceLike) -> None:
-        """Add a row for each source. A row that already exists keeps its position.
-
-        Args:
-            action: The action to drive.
-            *sources: Controls, with any refinements.
-        """
+        """Add a row for each source. A row that already exists keeps its position."""
         _append_bindings(self, _create_bindings(action, sources))
 
     def unbind(self, action: Action, source: SourceLike) -> None:
@@ -80,11 +70,7 @@ class ActionMap:
         self._frozen_map = None
 
     def clear_action(self, action: Action) -> None:
-        """Remove all rows of one action.
-
-        Args:
-            action: The action to unbind.
-        """
+        """Remove all rows of ``action``."""
         self.replace([(action, ())])
 
     def replace(self, rows: ActionItems[Iterable[SourceLike]]) -> None:
@@ -104,11 +90,7 @@ class ActionMap:
         self._frozen_map = None
 
     def add(self, other: ActionMap) -> None:
-        """Append the rows and rules of another map.
-
-        Args:
-            other: A map, such as a preset.
-        """
+        """Append the rows and rules of another map."""
         _append_bindings(self, validate_type("other", other, ActionMap).get_frozen_map().bindings)
         self._opposites.update(other._opposites)
         self._frozen_map = None
@@ -156,11 +138,7 @@ class ActionMap:
         return [Row(get_action(action_id), source) for action_id, source in self._list_bindings()]
 
     def sources(self, action: Action) -> list[Source]:
-        """Return the sources of one action, in order.
-
-        Args:
-            action: The action to look up.
-        """
+        """Return the sources of ``action``, in order."""
         return list(self._positions.get(get_action_id(action), ()))
 
     def conflicts(self) -> list[Conflict]:

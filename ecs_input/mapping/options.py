@@ -95,11 +95,7 @@ class SliderOption:
         object.__setattr__(self, "default", self.validate_value(self.default))
 
     def validate_value(self, value: object) -> float:
-        """Return a valid value, or raise an error that names the setting and its range.
-
-        Args:
-            value: The value to check.
-        """
+        """Return a valid value, or raise an error that names the setting and its range."""
         if self._is_integer:
             value = int(value) if isinstance(value, float) and value.is_integer() else value
             return validate_integer(self.name, value, int(self.minimum), int(self.maximum))
@@ -156,11 +152,7 @@ class ToggleOption:
         self.validate_value(self.default)
 
     def validate_value(self, value: object) -> bool:
-        """Return a valid value, or raise an error that names the setting.
-
-        Args:
-            value: The value to check.
-        """
+        """Return a valid value, or raise an error that names the setting."""
         if not isinstance(value, bool):
             raise TypeError(f"{self.name} must be true or false, got {format_value(value)}")
         return value
@@ -195,11 +187,7 @@ class ChoiceOption:
         object.__setattr__(self, "default", self.validate_value(default))
 
     def validate_value(self, value: object) -> Choice:
-        """Return a valid value, or raise an error that names the setting and its choices.
-
-        Args:
-            value: The value to check.
-        """
+        """Return a valid value, or raise an error that names the setting and its choices."""
         for choice in self.choices:
             if choice == value:
                 return choice

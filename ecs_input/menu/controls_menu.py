@@ -151,12 +151,7 @@ class ControlsMenu(esper.Processor):
             self._on_close()
 
     def process(self, *args: object, **kwargs: object) -> None:
-        """Act on this tick's input. Only esper calls this.
-
-        Args:
-            *args: Ignored.
-            **kwargs: Ignored.
-        """
+        """Act on this tick's input. Only esper calls this."""
         if (session := self._session) is None:
             return
         session.record_run()

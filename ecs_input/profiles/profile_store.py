@@ -95,10 +95,7 @@ class Profiles:
         return self._scan_directory().errors
 
     def load(self, name: str) -> UserProfile:
-        """Return an existing profile. Its ``save()`` writes it back.
-
-        Args:
-            name: The profile's name.
+        """Return the existing profile called ``name``. Its ``save()`` writes it back.
 
         Raises:
             ProfileError: There is no such profile, or its file does not load.
@@ -144,11 +141,7 @@ class Profiles:
         return profile
 
     def delete(self, name: str) -> None:
-        """Delete a profile's file.
-
-        Args:
-            name: The profile's name.
-        """
+        """Delete the file of the profile called ``name``."""
         if (path := self.load(name).path) and allow_write(path):
             retry_while_locked(path.unlink)
 

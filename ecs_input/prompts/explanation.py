@@ -13,12 +13,7 @@ from ecs_input.systems.stage_processor import get_runtime
 
 
 def explain(action: Action, slot: int = 0) -> str:
-    """Return one sentence on why an action is or is not firing. Ask while its control is held.
-
-    Args:
-        action: The action.
-        slot: The player's slot.
-    """
+    """Return one sentence on why ``action`` is or is not firing. Ask while its control is held."""
     runtime, action_id = get_runtime("explain()"), get_action_id(action)
     state = runtime.state._slot_states[validate_slot(slot, runtime.player_count)]
     name = repr(action_id)

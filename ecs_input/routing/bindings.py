@@ -127,37 +127,21 @@ class Bindings:
             context.close()
 
     def stack(self, slot: int = 0) -> list[Context | Handler]:
-        """Return the contexts and handlers on a slot's stack, from the bottom up.
-
-        Args:
-            slot: The slot's number.
-        """
+        """Return the contexts and handlers on a slot's stack, from the bottom up."""
         entries = self._router.get_slot(slot).entries
         items = (entry.context if isinstance(entry, ContextLayer) else entry for entry in entries)
         return [item for item in items if item is not None]
 
     def actions(self, slot: int = 0) -> ActionMap:
-        """Return a copy of a slot's base map.
-
-        Args:
-            slot: The slot's number.
-        """
+        """Return a copy of a slot's base map."""
         return thaw_map(list_frozen_maps(self._router.get_slot(slot).entries)[0])
 
     def response(self, slot: int = 0) -> AnalogResponse:
-        """Return a slot's analog response.
-
-        Args:
-            slot: The slot's number.
-        """
+        """Return a slot's analog response."""
         return self._router.get_slot(slot).response
 
     def get_default_response(self, slot: int = 0) -> AnalogResponse:
-        """Return the response last set for a slot, without a profile's changes.
-
-        Args:
-            slot: The slot's number.
-        """
+        """Return the response last set for ``slot``, without a profile's changes."""
         return self._default_responses[self._router.get_slot(slot).slot]
 
     def conflicts(self, slot: int | AnySlot = ANY) -> list[Conflict]:

@@ -56,12 +56,6 @@ class Capture(CaptureSession):
     """Takes all of a slot's input until a fresh control or chord is used.
 
     Then it is ``done``, with a ``source`` or ``cancelled``. Get one from ``Bindings.capture``.
-
-    Args:
-        on_finish: Removes it from the stack.
-        slot_evaluator: The slot.
-        clock: The platform's clock.
-        options: What to capture.
     """
 
     def __init__(

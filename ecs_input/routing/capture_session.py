@@ -20,11 +20,7 @@ class CaptureSession(ExclusiveHandler, TickObserver):
         self.cancelled = False
 
     def finish_session(self, is_cancelled: bool) -> None:
-        """End the capture, unless it is already over.
-
-        Args:
-            is_cancelled: Whether it has no result.
-        """
+        """End the capture, unless it is already over."""
         if not self.done:
             self.done, self.cancelled = True, is_cancelled
             self._on_finish(self)

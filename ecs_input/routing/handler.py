@@ -39,11 +39,7 @@ class Handler(Protocol):
     """What ``Bindings.push`` takes besides a ``Context``."""
 
     def handle(self, event: InputEvent, /) -> bool:
-        """Return True to hide the event from whatever is below. A release cannot be hidden.
-
-        Args:
-            event: An event that has reached this level of the stack.
-        """
+        """Return True to hide the event from whatever is below. A release cannot be hidden."""
 
 
 class ExclusiveHandler:
@@ -55,11 +51,7 @@ class ExclusiveHandler:
     description = "a capture"
 
     def handle(self, event: InputEvent, /) -> bool:
-        """Return True, to hide the event from whatever is below.
-
-        Args:
-            event: An event that has reached this level of the stack.
-        """
+        """Return True, to hide the event from whatever is below."""
         return True
 
 

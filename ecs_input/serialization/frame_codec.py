@@ -102,10 +102,7 @@ class FrameCodec:
         return data + _compute_checksum(data)
 
     def decode(self, data: bytes) -> Frame:
-        """Return the frame that was encoded.
-
-        Args:
-            data: A result of ``encode``.
+        """Return the frame that ``encode`` turned into ``data``.
 
         Raises:
             DecodeError: ``data`` is corrupt, or was encoded for other actions.

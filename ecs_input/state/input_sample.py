@@ -23,11 +23,7 @@ class SampleSnapshot(NamedTuple):
 
 
 class PlayerSample(ActionWriter):
-    """Drives one whole slot from code, as one more device would. Get it from ``InputSample``.
-
-    Args:
-        sample: The slot's input since the last tick.
-    """
+    """Drives one whole slot from code, as one more device would. Get it from ``InputSample``."""
 
     __slots__ = ("__weakref__", "_tick_state", "_write_target")
 
@@ -36,23 +32,15 @@ class PlayerSample(ActionWriter):
         self._tick_state = sample.tick_state
 
     def apply(self, frame: Frame) -> None:
-        """Have the next tick read exactly one frame, in place of the slot's live input.
+        """Have the next tick read exactly ``frame``, in place of the slot's live input.
 
         Several frames before one tick are combined, so that no edge is lost.
-
-        Args:
-            frame: A frame from ``frame()``, a ``FrameCodec`` or a ``Recording``.
         """
         self._write_target.apply_frame(validate_type("frame", frame, Frame))
 
 
 class InputSample:
-    """The input that the next tick will read. Get it with ``resource(InputSample)``.
-
-    Args:
-        clock: The platform's clock.
-        tick_states: The current tick of each slot.
-    """
+    """The input that the next tick will read. Get it with ``resource(InputSample)``."""
 
     __slots__ = (
         "__weakref__",
@@ -76,11 +64,7 @@ class InputSample:
         self._players = list(map(PlayerSample, self._slot_samples))
 
     def player(self, slot: int = 0) -> PlayerSample:
-        """Return the calls that write to one slot.
-
-        Args:
-            slot: The slot's number.
-        """
+        """Return the calls that write to ``slot``."""
         return self._players[validate_slot(slot, len(self._players))]
 
     def apply_dt(self, seconds: float) -> None:
@@ -116,11 +100,7 @@ class InputSample:
         )
 
     def _restore_snapshot(self, snapshot: SampleSnapshot) -> None:
-        """Replace the input from code. Only ``InputState`` calls this.
-
-        Args:
-            snapshot: A result of ``create_snapshot``.
-        """
+        """Replace the input from code. Only ``InputState`` calls this."""
         with self._suspend_device_input():
             self._code_counter.count = snapshot.edge_count
             for sample, saved in zip(self._slot_samples, snapshot.slots, strict=True):

@@ -41,12 +41,7 @@ class Snapshot:
 
 
 class InputState(Reader):
-    """The current tick. It reads slot 0. Get it with ``resource(InputState)``.
-
-    Args:
-        slot_states: The state of each slot.
-        sample: The input from which each tick is made.
-    """
+    """The current tick. It reads slot 0. Get it with ``resource(InputState)``."""
 
     __slots__ = (
         "_changed_states",

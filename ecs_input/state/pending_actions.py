@@ -55,10 +55,6 @@ class PendingActions:
     """The events that wait for ``PollPendingActions``. Iterate over it to see them in order.
 
     Get it with ``resource(PendingActions)``.
-
-    Args:
-        state: The current tick.
-        sample: The source of each event's order.
     """
 
     __slots__ = ("__weakref__", "_pushed_events", "_queue", "_sample", "_state")
@@ -84,11 +80,7 @@ class PendingActions:
         self._pushed_events.append(QueuedEvent(order, action_id, event.slot, event, ()))
 
     def _enqueue_tick(self, events: list[QueuedEvent]) -> None:
-        """Queue a tick's edges with the pushed events. Only the processors call this.
-
-        Args:
-            events: The edges of every slot and entity, in any order.
-        """
+        """Queue a tick's edges with the pushed events. Only the processors call this."""
         if self._pushed_events:
             events += self._pushed_events
             self._pushed_events = []
@@ -114,11 +106,7 @@ class PendingActions:
         return [q.copy() for q in self._queue], [q.copy() for q in self._pushed_events]
 
     def _restore_snapshot(self, snapshot: QueueSnapshot) -> None:
-        """Replace every event with those of a snapshot. Only ``InputState`` calls this.
-
-        Args:
-            snapshot: A result of ``create_snapshot``.
-        """
+        """Replace every event with those of a snapshot. Only ``InputState`` calls this."""
         queue, pushed_events = snapshot
         self._discard_edges()
         self._queue.clear()

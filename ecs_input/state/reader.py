@@ -13,11 +13,7 @@ from ecs_input.state.tick_state import TickState, Times
 
 
 class Reader:
-    """The current tick's input. No read changes during a tick, except ``take_press``.
-
-    Args:
-        tick_state: The library's state to read. Get a reader from ``InputState.player``.
-    """
+    """The current tick's input. No read changes during a tick, except ``take_press``."""
 
     __slots__ = ("__weakref__", "_buffer_start_time", "_taken_presses", "_tick_state")
 
@@ -31,11 +27,7 @@ class Reader:
     # The next four run many times a frame, so they read the cached id with no call.
 
     def is_held(self, action: Action) -> bool:
-        """Return whether an action is down.
-
-        Args:
-            action: The action to read.
-        """
+        """Return whether ``action`` is down."""
         try:
             action_id = action if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
         except AttributeError:
@@ -43,11 +35,7 @@ class Reader:
         return action_id in self._tick_state.press_times
 
     def just_pressed(self, action: Action) -> bool:
-        """Return whether an action went down since the last tick, even if it is up again.
-
-        Args:
-            action: The action to read.
-        """
+        """Return whether ``action`` went down since the last tick, even if it is up again."""
         try:
             action_id = action if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
         except AttributeError:
@@ -55,11 +43,7 @@ class Reader:
         return action_id in self._tick_state.press_counts
 
     def just_released(self, action: Action) -> bool:
-        """Return whether an action went up since the last tick, cancelled or not.
-
-        Args:
-            action: The action to read.
-        """
+        """Return whether ``action`` went up since the last tick, cancelled or not."""
         try:
             action_id = action if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
         except AttributeError:
@@ -67,11 +51,7 @@ class Reader:
         return action_id in self._tick_state.release_counts
 
     def vector(self, action: Action) -> Vec2:
-        """Return the sum of an action's rows, clamped to ±1 on each axis, plus relative motion.
-
-        Args:
-            action: The action to read.
-        """
+        """Return the sum of an action's rows, clamped to ±1 on each axis, plus relative motion."""
         try:
             action_id = action if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
         except AttributeError:
@@ -79,59 +59,32 @@ class Reader:
         return self._tick_state.values.get(action_id, ZERO)
 
     def axis(self, action: Action) -> float:
-        """Return the x of ``vector``.
-
-        Args:
-            action: The action to read.
-        """
+        """Return the x of ``vector``."""
         return self.vector(action).x
 
     def direction(self, action: Action) -> Vec2:
-        """Return ``vector`` limited to length 1, so that diagonals are no faster.
-
-        Args:
-            action: The action to read.
-        """
+        """Return ``vector`` limited to length 1, so that diagonals are no faster."""
         return self.vector(action).limited()
 
     def just_cancelled(self, action: Action) -> bool:
-        """Return whether something other than the player released an action, such as lost focus.
-
-        Args:
-            action: The action to read.
-        """
+        """Return whether lost focus or the like, and not the player, released ``action``."""
         return get_action_id(action) in self._tick_state.cancel_counts
 
     def presses(self, action: Action) -> int:
-        """Return how many times an action went down since the last tick.
-
-        Args:
-            action: The action to read.
-        """
+        """Return how many times ``action`` went down since the last tick."""
         return self._tick_state.press_counts.get(get_action_id(action), 0)
 
     def releases(self, action: Action) -> int:
-        """Return how many times an action went up since the last tick.
-
-        Args:
-            action: The action to read.
-        """
+        """Return how many times ``action`` went up since the last tick."""
         return self._tick_state.release_counts.get(get_action_id(action), 0)
 
     def held_for(self, action: Action) -> float:
-        """Return the seconds since an action's press: 0 on the press itself, and while it is up.
-
-        Args:
-            action: The action to read.
-        """
+        """Return the seconds since an action's press: 0 on the press itself, and while it is up."""
         now = self._tick_state.clock.now
         return (now - self._tick_state.press_times.get(get_action_id(action), now)) / SECOND
 
     def hold_progress(self, action: Action) -> float:
-        """Return how far a ``Hold`` has come, from 0 to 1, for a charge bar.
-
-        Args:
-            action: The action that the ``Hold`` derives.
+        """Return how far the ``Hold`` that derives ``action`` has come, from 0 to 1.
 
         Raises:
             ValueError: ``action`` is not derived by a ``Hold``.
@@ -149,12 +102,7 @@ class Reader:
         return min(1.0, self.held_for(hold.action) / hold.duration) if hold.duration else 0.0
 
     def take_press(self, action: Action, within: float = 0.1) -> bool:
-        """Return True once for the latest press, if it is recent and was not cancelled.
-
-        Args:
-            action: The action to read.
-            within: The greatest age of the press in seconds, at least 0.
-        """
+        """Return True once for the latest press, if it is recent and was not cancelled."""
         action_id, max_age = get_action_id(action), convert_to_nanoseconds("within", within)
         press_time = self._tick_state.buffered_presses.get(action_id)
         if press_time is None or press_time <= self._buffer_start_time:
@@ -210,69 +158,41 @@ class Reader:
         return Vec2(self._tick_state.axes.dpad_x, self._tick_state.axes.dpad_y)
 
     def mouse_held(self, button: MouseButton) -> bool:
-        """Return whether a mouse button is down, whatever is bound to it.
-
-        Args:
-            button: The button to read.
-        """
+        """Return whether a mouse button is down, whatever is bound to it."""
         return validate_type("button", button, MouseButton) in self._tick_state.pointer.held_buttons
 
     def mouse_just_pressed(self, button: MouseButton) -> bool:
-        """Return whether a mouse button went down since the last tick.
-
-        Args:
-            button: The button to read.
-        """
+        """Return whether a mouse button went down since the last tick."""
         pressed_buttons = self._tick_state.pointer.pressed_buttons
         return validate_type("button", button, MouseButton) in pressed_buttons
 
     def mouse_just_released(self, button: MouseButton) -> bool:
-        """Return whether a mouse button went up since the last tick.
-
-        Args:
-            button: The button to read.
-        """
+        """Return whether a mouse button went up since the last tick."""
         released_buttons = self._tick_state.pointer.released_buttons
         return validate_type("button", button, MouseButton) in released_buttons
 
     def stick(self, stick: Stick) -> Vec2:
-        """Return a stick's position after its analog response, whatever is bound to it.
-
-        Args:
-            stick: The stick to read.
-        """
+        """Return a stick's position after its analog response, whatever is bound to it."""
         axes = self._tick_state.axes
         if validate_type("stick", stick, Stick) is Stick.LEFT:
             return Vec2(axes.left_x, axes.left_y)
         return Vec2(axes.right_x, axes.right_y)
 
     def stick_raw(self, stick: Stick) -> Vec2:
-        """Return a stick's position as the hardware reports it.
-
-        Args:
-            stick: The stick to read.
-        """
+        """Return a stick's position as the hardware reports it."""
         axes = self._tick_state.axes
         if validate_type("stick", stick, Stick) is Stick.LEFT:
             return Vec2(axes.raw_left_x, axes.raw_left_y)
         return Vec2(axes.raw_right_x, axes.raw_right_y)
 
     def trigger(self, trigger: Trigger) -> float:
-        """Return a trigger's value after its analog response, from 0 to 1.
-
-        Args:
-            trigger: The trigger to read.
-        """
+        """Return a trigger's value after its analog response, from 0 to 1."""
         axes = self._tick_state.axes
         is_left = validate_type("trigger", trigger, Trigger) is Trigger.LEFT
         return axes.left_trigger if is_left else axes.right_trigger
 
     def trigger_raw(self, trigger: Trigger) -> float:
-        """Return a trigger's value as the hardware reports it, from 0 to 1.
-
-        Args:
-            trigger: The trigger to read.
-        """
+        """Return a trigger's value as the hardware reports it, from 0 to 1."""
         axes = self._tick_state.axes
         is_left = validate_type("trigger", trigger, Trigger) is Trigger.LEFT
         return axes.raw_left_trigger if is_left else axes.raw_right_trigger

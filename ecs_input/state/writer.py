@@ -91,11 +91,7 @@ class ActionWriter:
     _write_target: WriteTarget
 
     def press(self, action: Action) -> None:
-        """Hold an action down, as a key would.
-
-        Args:
-            action: The action to press.
-        """
+        """Hold ``action`` down, as a key would."""
         action_id, code_input = get_action_id(action), self._write_target.begin_write()
         code_input.pressed_ids |= {action_id}
         x, y = code_input.values.get(action_id, ZERO)
@@ -127,11 +123,7 @@ class ActionWriter:
         self._write_target.begin_write().set_vector(action_id, x, y)
 
     def set_mirrored(self, is_mirrored: bool) -> None:
-        """Swap left and right for each ``MotionCommand``, as for a fighter who faces left.
-
-        Args:
-            is_mirrored: Whether they are swapped from the next tick on.
-        """
+        """From the next tick, swap left and right for each ``MotionCommand``, or stop doing so."""
         code_input = self._write_target.begin_write()
         self._tick_state.is_mirrored = code_input.is_mirrored = bool(is_mirrored)
 

@@ -76,12 +76,7 @@ class Lobby(RegistrationHook):
         self._last_time: int | None = None
 
     def process(self, *args: object, **kwargs: object) -> None:
-        """Act on this tick's presses. Only esper calls this.
-
-        Args:
-            *args: Ignored.
-            **kwargs: Ignored.
-        """
+        """Act on this tick's presses. Only esper calls this."""
         if self._last_time is None:
             self._handle_registration()
         runtime = self._runtime
@@ -118,11 +113,7 @@ class Lobby(RegistrationHook):
                 self._on_leave(slot)
 
     def handle(self, event: InputEvent) -> bool:
-        """Consume the join and leave presses of devices that have a slot. Only routing calls this.
-
-        Args:
-            event: An event on any slot.
-        """
+        """Consume the join and leave presses of devices with a slot. Only routing calls this."""
         if self._last_time is not None and self._last_time < self._runtime.clock.now:
             self._last_time = None  # it has been removed, or its world has been left
             self._runtime.bindings.remove(self)

@@ -78,12 +78,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
         finalize(self, runtime.rumble.stop_motors)  # which also runs at exit
 
     def process(self, *args: object, **kwargs: object) -> None:
-        """Start a tick. Only esper calls this.
-
-        Args:
-            *args: Ignored.
-            **kwargs: Ignored.
-        """
+        """Start a tick. Only esper calls this."""
         runtime = self._runtime
         if (
             esper.current_world is not self._worlds.validated_world
@@ -170,19 +165,11 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
         self._backend.feed(event, consumed)
 
     def gamepad(self, slot: int = 0) -> Gamepad:
-        """Return the outputs of a slot's pads.
-
-        Args:
-            slot: The slot's number.
-        """
+        """Return the outputs of a slot's pads."""
         return Gamepad(self._rumble, validate_slot(slot, self.players))
 
     def switch_world(self, name: str) -> None:
-        """Switch esper's world once this tick is over, or at once between ticks.
-
-        Args:
-            name: The world's name.
-        """
+        """Switch esper's world to ``name`` once this tick is over, or at once between ticks."""
         if self._requested_worlds is None:
             switch_world_after_tick(validate_type("name", name, str))
         else:

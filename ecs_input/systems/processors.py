@@ -53,12 +53,7 @@ class TickAccumulator(_LaterProcessor, stage=ACCUMULATOR):
     """Makes the tick of ``InputState`` and of every ``ActionState``, and queues its edges."""
 
     def process(self, *args: object, **kwargs: object) -> None:
-        """Make one tick from ``InputSample``. Only esper calls this.
-
-        Args:
-            *args: Ignored.
-            **kwargs: Ignored.
-        """
+        """Make one tick from ``InputSample``. Only esper calls this."""
         if self._runtime.stage is not PLATFORM and not self._prepare_stage(ACCUMULATOR):
             return
         runtime = self._runtime
@@ -102,12 +97,7 @@ class PollPendingActions(_LaterProcessor, stage=POLL):
         self._filter = NO_FILTER if event_filter == NO_FILTER else event_filter
 
     def process(self, *args: object, **kwargs: object) -> None:
-        """Deliver this tick's events. Only esper calls this.
-
-        Args:
-            *args: Ignored.
-            **kwargs: Ignored.
-        """
+        """Deliver this tick's events. Only esper calls this."""
         if self._runtime.stage is not ACCUMULATOR:
             if not self._prepare_stage(POLL):
                 return
@@ -135,12 +125,7 @@ class VibrationProcessor(_LaterProcessor, stage=VIBRATION):
     """
 
     def process(self, *args: object, **kwargs: object) -> None:
-        """Drive the motors. Only esper calls this.
-
-        Args:
-            *args: Ignored.
-            **kwargs: Ignored.
-        """
+        """Drive the motors. Only esper calls this."""
         stage = self._runtime.stage
         if stage is not POLL:
             has_no_poll = stage is ACCUMULATOR and esper.get_processor(PollPendingActions) is None

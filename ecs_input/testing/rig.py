@@ -92,11 +92,7 @@ class Rig:
         return resource(InputState)
 
     def tick(self, count: int = 1) -> InputState:
-        """Pump and run some ticks, and return what the last one read.
-
-        Args:
-            count: The number of ticks.
-        """
+        """Pump and run ``count`` ticks, and return what the last one read."""
         if _is_pygame_backend(self.platform._runtime.backend):
             _start_display()  # a game's own set-up can leave that to its main function
         for _ in range(count):

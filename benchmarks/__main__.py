@@ -13,7 +13,7 @@ import pygame
 
 from benchmarks import timing
 
-GROUPS = ("frames", "scenes", "features", "motion", "matrix", "profiles", "drawing")
+GROUPS = ("frames", "scenes", "features", "motion", "matrix", "profiles", "drawing", "startup")
 
 
 def format_time(value, unit):

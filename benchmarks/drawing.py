@@ -42,6 +42,13 @@ def run_benchmarks():
         menu.open()
         view = MenuView()
 
+        picture = screen.copy()
+        times = run_interleaved(
+            lambda: time_calls(lambda: view.draw(screen, menu), rig.tick, 40),
+            lambda: time_calls(lambda: screen.blit(picture), rig.tick, 40),
+        )
+        yield Result("draw the unchanged controls menu", "one full blit", *times)
+
         def scroll_menu():
             rig.tap(Key.DOWN)
             rig.tick()

@@ -59,12 +59,31 @@ def measure_contexts():
         stacked_time, flat_time = run_interleaved(stacked_timer, flat_timer)
         yield Result("party, busy, 8 stacked contexts", "one flat map", stacked_time, flat_time)
         esper.switch_world("stacked")
-        (toggle_time,) = run_interleaved(
-            lambda: time_calls(toggle_context, stream.send_busy_frame, 20)
+        times = run_interleaved(
+            lambda: time_calls(toggle_context, stream.send_busy_frame, 20),
+            lambda: time_calls(run_frame, stream.send_busy_frame, 20),
         )
-        yield Result(
-            "party, busy, after a push or removal of 200 rows", "no change", toggle_time, flat_time
-        )
+        yield Result(f"party, busy, a push or removal of {len(rows)} rows", "no change", *times)
+
+
+def measure_key_edges():
+    """Each tick has one key's press and another's release."""
+    with Rig() as rig:
+        timers = []
+        for has_listeners in (True, False):
+            esper.switch_world(f"edges-{has_listeners}")
+            rig.install(ActionMap({0: [Key.A], 1: [Key.B]}))
+            if has_listeners:
+                callbacks = [lambda entity, event: None] * 2
+                esper.create_entity(ActionListener[0](*callbacks), ActionListener[1](*callbacks))
+
+            def run_tick(devices=rig.devices, state=rig.state):
+                devices.key(Key.A, state.tick % 2)
+                devices.key(Key.B, not state.tick % 2)
+                esper.process()
+
+            timers.append(timing.bind_to_world(partial(time_calls, run_tick)))
+        yield Result("two key edges, with listeners", "none", *run_interleaved(*timers))
 
 
 def measure_gestures():
@@ -237,6 +256,7 @@ def measure_memory(tick_count):
 
 
 def run_benchmarks():
+    yield from measure_key_edges()
     yield from measure_contexts()
     yield from measure_gestures()
     yield from measure_motion_commands()

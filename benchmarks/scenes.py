@@ -225,7 +225,7 @@ def set_up_plain_player(scene):
 
 
 def set_up_library_rumble(scene, is_running):
-    pattern = VibrationPattern([VibrationFrame(MotorLevels(low=90), 0.01)])
+    pattern = VibrationPattern([VibrationFrame(MotorLevels(low=n), 0.1) for n in (90, 0, 200, 40)])
     for _ in range(scene.entity_count):
         esper.create_entity(
             Body(), VibrationPlayer(pattern, PlaybackMode(None if is_running else 1))
@@ -235,7 +235,7 @@ def set_up_library_rumble(scene, is_running):
 
 def set_up_plain_rumble(scene, is_running):
     for _ in range(scene.entity_count):
-        esper.create_entity(Body(), PlainTimer(inf if is_running else 0.01))
+        esper.create_entity(Body(), PlainTimer(inf if is_running else 0.4))
 
     def run_tick():
         esper.process()

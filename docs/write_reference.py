@@ -26,15 +26,18 @@ SECTIONS = {
         install add_processors resource
         PlatformProcessor(pump feed run_tick gamepad switch_world resimulate close viewport
             pointer_captured cursor_visible players tick_rate translate)
-        TickAccumulator PollPendingActions VibrationProcessor FixedStep(advance alpha) ANY""",
+        TickAccumulator PollPendingActions VibrationProcessor FixedStep(advance alpha) ANY
+        -AnySlot""",
     "[Controls and maps](actions.md)": """
         Action Control Key Character MouseButton Wheel MouseAxis PadButton PadStick PadAxis
         JoyButton JoyAxis JoyHat Hat Source as_component Dir scaled ranged curved with_threshold
-        with_dead_zone with_rate with_modifier SnapDirections on_pad chord carried
+        with_dead_zone with_rate with_modifier SnapDirections(modify_value) on_pad chord carried
+        SourceLike
         ActionMap(bind unbind rebind replace clear_action add set_opposites rows sources conflicts
             copy)
         Row Opposites presets(directional_vector directional create_menu_map)
-        AnalogResponse StickResponse TriggerResponse DeadZone DeadZoneShape GateShape""",
+        AnalogResponse StickResponse(apply) TriggerResponse(apply) DeadZone DeadZoneShape
+        GateShape""",
     "[Reads](actions.md#reading-a-tick)": """
         -Reader(is_held just_pressed just_released just_cancelled presses releases held_for
             hold_progress take_press vector axis direction held_actions active_device cursor
@@ -43,7 +46,7 @@ SECTIONS = {
         -InputState(player tick dt snapshot restore) ActionSet Stick Trigger ActiveDevice DeviceKind
         ControllerType Vec2(length normalized limited dot) Viewport(locate rect) VirtualCursor""",
     "[Entities](entities.md)": """
-        Owner ActionListener ActionEvent Phase -PendingActions(push)
+        Owner ActionListener(action) ActionEvent Phase -PendingActions(push)
         ActionState(press release set_vector release_all set_mirrored apply play playing snapshot
             restore)
         -InputSample(player apply_dt)
@@ -69,7 +72,7 @@ SECTIONS = {
             inherit_response name path actions contexts known_contexts response action_settings
             rumble_strength glyph_family options unknown warnings)
         Profiles(for_game names load create load_or_create rename delete broken folder)
-        ActionSettings HoldMode SliderOption ToggleOption ChoiceOption load_translation
+        ActionSettings HoldMode SliderOption ToggleOption ChoiceOption Option load_translation
         -ProfileError""",
     "[Touch](touch.md) and [sensors](sensors.md)": """
         OnScreenStick OnScreenButton TouchOverlay(draw) TouchAxis PadGyro PadTouchpad""",
@@ -90,26 +93,30 @@ SECTIONS = {
         Gesture(handle_edge handle_turn handle_tick adapt_group has_reached has_exceeded
             source_actions state_types reads_vectors is_latching)
         -GestureContext(get_vector is_held time unstalled_time dt is_down cursor is_mirrored)
-        GestureResult -ActionEdge(action kind vector device cursor) EdgeKind
+        GestureResult -ActionEdge(action action_id order kind vector device cursor) EdgeKind
         -ValueModifier(modify_value)
         Backend(open close pump feed flush synchronize set_pointer_mode set_text_input
             set_text_input_rect get_clipboard_text get_key_label has_window devices)
         HeadlessBackend""",
     "[Screens](screens.md)": """
         prompt Prompt PromptPart explain
-        ControlsMenu(open close is_open profile rows focus dialog capture message)
-        Glyphs(get render) MenuView(draw) Theme Overlay(toggle draw)""",
+        ControlsMenu(open close is_open profile rows focus dialog capture message page family
+            is_tuning calibration)
+        Glyphs(get render) MenuView(draw) Theme Overlay(toggle draw visible)""",
     "[Testing](testing.md)": """
         Rig(install tick press release tap move touch connect plug plug_joystick platform devices
             bindings state rumbles light_colors trigger_effects)
         VirtualPad(press release tap axis turn send_motion touch detach rumbles trigger_rumbles
-            lights light_colors effects)
-        VirtualJoystick(press release tap axis hat detach rumbles)""",
+            lights light_colors effects instance_id device_index is_open)
+        VirtualJoystick(press release tap axis hat detach rumbles trigger_rumbles lights
+            light_colors effects instance_id device_index is_open)""",
 }
 #: For the values that have no docstring.
 SUMMARIES = {
     "ANY": "Every slot, for an `Owner` or wherever a `slot` is taken.",
     "Action": "The type of an action: a member of any enum, or an int.",
+    "SourceLike": "The type of a control or a `Source`.",
+    "Option": "The type of a `SliderOption`, `ToggleOption` or `ChoiceOption`.",
     "Control": "The type of any key, button or axis.",
 }
 MAX_LISTED_MEMBERS = 8
@@ -173,12 +180,18 @@ def iterate_entry_lines(name, has_signature, member_names):
         yield format_item(f"Attributes: {', '.join(attributes)}", "  ")
 
 
+def parse_section(text):
+    """Return each name of a section, whether a game constructs it, and its members."""
+    entries = re.findall(r"(-?)(\w+)(?:\(([^)]*)\))?", text)
+    return [(name, not minus, members.split()) for minus, name, members in entries]
+
+
 def format_reference():
     lines = [INTRODUCTION]
     for heading, text in SECTIONS.items():
         lines += [f"## {heading}", ""]
-        for minus, name, members in re.findall(r"(-?)(\w+)(?:\(([^)]*)\))?", text):
-            lines += iterate_entry_lines(name, not minus, members.split())
+        for entry in parse_section(text):
+            lines += iterate_entry_lines(*entry)
         lines.append("")
     return "\n".join(lines)
 

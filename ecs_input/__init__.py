@@ -1,13 +1,43 @@
 """Action-based input for games on the esper ECS and pygame-ce."""
 
+# From Python 3.15, a game pays only for the features that it imports.
+__lazy_modules__ = [
+    "ecs_input.controls.viewport",
+    "ecs_input.gestures.base",
+    "ecs_input.gestures.cooldown",
+    "ecs_input.gestures.directional_repeat",
+    "ecs_input.gestures.drag",
+    "ecs_input.gestures.motion_command",
+    "ecs_input.gestures.press_duration",
+    "ecs_input.gestures.repeat",
+    "ecs_input.gestures.sequence",
+    "ecs_input.gestures.simultaneous",
+    "ecs_input.gestures.smooth",
+    "ecs_input.gestures.toggle",
+    "ecs_input.mapping.conflicts",
+    "ecs_input.mapping.notation",
+    "ecs_input.menu.controls_menu",
+    "ecs_input.profiles.profile_store",
+    "ecs_input.profiles.toml_file",
+    "ecs_input.profiles.user_profile",
+    "ecs_input.prompts.explanation",
+    "ecs_input.prompts.labels",
+    "ecs_input.routing.text_capture",
+    "ecs_input.serialization.frame_codec",
+    "ecs_input.serialization.recording",
+    "ecs_input.systems.fixed_step",
+    "ecs_input.systems.lobby",
+    "ecs_input.systems.recorder",
+    "ecs_input.systems.replay",
+]
+
 from ecs_input.backend.base import Backend, HeadlessBackend
-from ecs_input.components.action_snapshot import ActionSnapshot
 from ecs_input.components.action_state import ActionState
 from ecs_input.components.listener import ActionListener
-from ecs_input.components.motor_levels import MotorLevels
 from ecs_input.components.on_screen import OnScreenButton, OnScreenStick
 from ecs_input.components.owner import Owner
-from ecs_input.components.pad_outputs import LightColor, TriggerEffect
+from ecs_input.components.owner_link import ActionSnapshot
+from ecs_input.components.pad_outputs import LightColor, MotorLevels, TriggerEffect
 from ecs_input.components.vibration_pattern import (
     PlaybackMode,
     VibrationFrame,
@@ -57,16 +87,15 @@ from ecs_input.controls.refinements import (
     with_rate,
     with_threshold,
 )
-from ecs_input.controls.slots import ANY
-from ecs_input.controls.source import Dir, Source
+from ecs_input.controls.slots import ANY, AnySlot
+from ecs_input.controls.source import Dir, Source, SourceLike
 from ecs_input.controls.translation import load_translation
 from ecs_input.controls.value_modifiers import SnapDirections, ValueModifier
 from ecs_input.controls.vec2 import Vec2
 from ecs_input.controls.viewport import Viewport
 from ecs_input.devices.devices import Devices
-from ecs_input.devices.gamepad_connection import GamepadInfo
-from ecs_input.devices.gamepad_registry import DeviceChange, JoinRequest
-from ecs_input.devices.slot_outputs import Gamepad
+from ecs_input.devices.gamepad_registry import DeviceChange, GamepadInfo, JoinRequest
+from ecs_input.devices.output_controller import Gamepad
 from ecs_input.gestures.base import Gesture, GestureContext, GestureResult
 from ecs_input.gestures.cooldown import Cooldown
 from ecs_input.gestures.directional_repeat import DirectionalRepeat
@@ -84,7 +113,7 @@ from ecs_input.mapping.conflicts import Conflict, ConflictKind
 from ecs_input.mapping.context import Context
 from ecs_input.mapping.frozen_map import Opposites
 from ecs_input.mapping.notation import format_source, parse_source
-from ecs_input.mapping.options import ChoiceOption, SliderOption, ToggleOption
+from ecs_input.mapping.options import ChoiceOption, Option, SliderOption, ToggleOption
 from ecs_input.mapping.player_settings import ActionSettings, HoldMode
 from ecs_input.menu.controls_menu import ControlsMenu
 from ecs_input.profiles.profile_store import Profiles
@@ -125,6 +154,7 @@ __all__ = [
     "ActionState",
     "ActiveDevice",
     "AnalogResponse",
+    "AnySlot",
     "Backend",
     "Bindings",
     "Capture",
@@ -180,6 +210,7 @@ __all__ = [
     "OnScreenButton",
     "OnScreenStick",
     "Opposites",
+    "Option",
     "Owner",
     "PadAxis",
     "PadButton",
@@ -207,6 +238,7 @@ __all__ = [
     "SnapDirections",
     "Snapshot",
     "Source",
+    "SourceLike",
     "Stick",
     "StickResponse",
     "Tap",

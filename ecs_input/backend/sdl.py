@@ -39,6 +39,7 @@ def load_library() -> Any:
             library,
             SDL_AddEventWatch=(None, c_void_p, c_void_p),
             SDL_DelEventWatch=(None, c_void_p, c_void_p),
+            SDL_GL_GetCurrentWindow=(c_void_p,),
             SDL_GameControllerFromInstanceID=(c_void_p, c_int),
             SDL_GameControllerGetSensorDataWithTimestamp=(
                 c_int,
@@ -284,6 +285,12 @@ def get_mouse_window_id() -> int | None:
     window = call_function("SDL_GetMouseFocus")
     result: int | None = call_function("SDL_GetWindowID", window) if window else None
     return result
+
+
+def is_opengl_window_scaled() -> bool:
+    """Return whether OpenGL's current window belongs to a renderer, as under ``pygame.SCALED``."""
+    window = call_function("SDL_GL_GetCurrentWindow")
+    return bool(window and call_function("SDL_GetRenderer", window))
 
 
 def _get_renderer(window_id: int) -> int | None:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from ecs_input.components.action_snapshot import ActionSnapshot
-from ecs_input.components.exact_component import ExactComponent
-from ecs_input.components.owner_link import EMPTY_STATE, OwnerLink
+from ecs_input.components.bases import ExactComponent
+from ecs_input.components.owner_link import EMPTY_STATE, ActionSnapshot, OwnerLink
 from ecs_input.controls.validation import validate_type
 from ecs_input.state.frame import Frame
 from ecs_input.state.frame_queue import FramePosition, add_pending_frame

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, ClassVar, Final, cast
 
-from ecs_input.components.exact_component import ExactComponent
+from ecs_input.components.bases import ExactComponent
 from ecs_input.controls.actions import Action, ActionId, get_action, get_action_id
 from ecs_input.state.action_event import PRESSED, RELEASED, ActionEvent
 
@@ -14,8 +14,6 @@ _CALLBACK_NAMES: Final = ("on_press", "on_release", "on_change", "on_cancel")
 
 class ListenerRegistry:
     """The listener types of the process, which the dispatcher queries in each world."""
-
-    __slots__ = ("change_types", "edit_count", "is_used", "types_by_action")
 
     def __init__(self) -> None:
         self.types_by_action: dict[ActionId, type[ActionListener]] = {}
@@ -79,7 +77,7 @@ class ActionListener(ExactComponent, metaclass=_ListenerMeta):
         self.on_cancel = on_cancel
         listener_registry.is_used = True
 
-    def get_callback(self, event: ActionEvent) -> Callback | None:
+    def _get_callback(self, event: ActionEvent) -> Callback | None:
         """Return the callback that receives ``event``."""
         if event.phase is not RELEASED:
             return self.on_press if event.phase is PRESSED else self.on_change

@@ -5,8 +5,7 @@ from typing import Final
 
 from attrs import field, frozen
 
-from ecs_input.components.component_usage import InputComponent
-from ecs_input.components.exact_component import ExactComponent
+from ecs_input.components.bases import ExactComponent, InputComponent
 from ecs_input.controls.gamepad import PadButton, PadStick
 from ecs_input.controls.validation import format_value, validate_number, validate_type
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import frozen
 
-from ecs_input.components.exact_component import ExactComponent
+from ecs_input.components.bases import ExactComponent
 from ecs_input.controls.slots import ANY, AnySlot, validate_slot
 
 type OwnerSlot = int | AnySlot | None

@@ -1,19 +1,59 @@
-"""How an ``ActionState`` follows its owner."""
+"""How an ``ActionState`` follows its owner, and its saved form."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
 from typing import Final, Protocol
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from ecs_input.components.action_snapshot import ActionSnapshot
 from ecs_input.components.owner import EntityRecord, Owner, OwnerSlot
 from ecs_input.controls.slots import ANY
 from ecs_input.state.clock import Clock
 from ecs_input.state.entity_input import EntityInputMerger, MergerSnapshot
 from ecs_input.state.input_state import InputState
 from ecs_input.state.reader import Reader
-from ecs_input.state.tick_state import TickSnapshot, TickState
+from ecs_input.state.tick_state import TickSnapshot, TickState, Times, shift_times
 from ecs_input.state.writer import CodeInput
+
+
+class LinkStatus(Enum):
+    """How a link's next tick relates to its last."""
+
+    #: It has had no tick.
+    NEW = auto()
+    CONTINUING = auto()
+    #: Its entity, its world or its owner has been left since, so what it held is cancelled.
+    RETURNING = auto()
+
+
+@frozen(eq=False, repr=False)
+class ActionSnapshot:
+    """One ``ActionState`` at one tick, for its ``restore``. It has no public fields."""
+
+    _state: TickSnapshot
+    _merger: MergerSnapshot
+    #: Whether it read its owner's state directly.
+    _is_following: bool
+    _taken_presses: Times
+    _buffer_start_time: int
+    _status: LinkStatus
+    #: Its owner in that tick, and when code last wrote to it.
+    _owner: OwnerSlot
+    _writer_owner: OwnerSlot
+    _now: int
+
+    def _move_to_time(self, now: int) -> ActionSnapshot:
+        """Return the snapshot with the same ages at the tick time ``now``."""
+        if not (offset := now - self._now):
+            return self
+        return evolve(
+            self,
+            state=self._state.shift_times(offset),
+            taken_presses=shift_times(self._taken_presses, offset),
+            buffer_start_time=self._buffer_start_time + offset,
+            now=now,
+        )
+
 
 #: What an ``ActionState`` reads while it follows no slot and has no state of its own.
 EMPTY_STATE: Final = TickState(Clock(), None)
@@ -49,10 +89,9 @@ class OwnerLink:
         "__weakref__",
         "_last_updater",
         "_pending_snapshot",
+        "active_updater",
         "entities",
         "entity",
-        "is_attached",
-        "is_detached",
         "merger",
         "own_snapshot",
         "owner",
@@ -61,14 +100,17 @@ class OwnerLink:
         "owner_view",
         "reader",
         "record",
+        "status",
         "updater",
-        "was_handed_over",
         "writer_owner",
     )
 
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
+        self.status = LinkStatus.NEW
+        #: The updater of its world; and the same, but None once its entity or world is left.
         self.updater: LinkUpdater | None = None
+        self.active_updater: LinkUpdater | None = None
         self.merger: EntityInputMerger | None = None
         #: The entities with the reader, in order; the first, with its components and ``Owner``.
         self.entities: Sequence[int] = ()
@@ -81,10 +123,6 @@ class OwnerLink:
         #: The states of the slots that it follows, and their sum.
         self.owner_states: Sequence[TickState] = ()
         self.owner_view: TickState | None = None
-        #: Whether it has ever had a tick; and whether its entity or world has been left since.
-        self.is_attached = self.is_detached = False
-        #: Whether listeners have seen another owner since its last tick.
-        self.was_handed_over = False
         #: Outlasts a restore, so that a write before the next tick finds the owner and gestures.
         self._last_updater: LinkUpdater | None = None
         #: A snapshot that was restored while the link had no world.
@@ -104,29 +142,25 @@ class OwnerLink:
 
     def attach_to_world(self, updater: LinkUpdater, owner: OwnerSlot) -> None:
         """Follow ``owner`` in the world of ``updater``, just before a tick."""
-        is_returning = (
-            self.is_detached or self.was_handed_over or self.updater not in (None, updater)
-        )
+        is_continuing = self.status is LinkStatus.CONTINUING and self.updater in (None, updater)
         if self.updater is not updater:
             self._unschedule_tick()
-        self.updater, self.is_detached, self.was_handed_over = updater, False, False
-        self._last_updater = updater
+        self.updater = self.active_updater = self._last_updater = updater
         self._set_owner(self.owner)
         self.own_snapshot = None
         if self._pending_snapshot:
             self._resume_snapshot(
                 evolve(self._pending_snapshot, taken_presses=self.reader._taken_presses)
             )
-        if self.is_attached and self.merger and self.writer_owner != owner:
+        if self.status is not LinkStatus.NEW and self.merger and self.writer_owner != owner:
             self.merger.clear_code_input()
             self._use_merger(self.merger)
-        self.writer_owner = owner
-        if self.is_attached and not is_returning and owner == self.owner:
+        self.writer_owner, self.status = owner, LinkStatus.CONTINUING
+        if is_continuing and owner == self.owner:
             return
         if self.merger or self.reader._tick_state.press_times:
             self._get_merger().cancel_held()
         self._set_owner(owner)
-        self.is_attached = True
         self.reader._buffer_start_time = updater.input_state._clock.now
         if self.merger:
             self._load_state(self.merger, self.reader._tick_state.create_snapshot())
@@ -137,12 +171,17 @@ class OwnerLink:
 
     def detach_from_world(self) -> None:
         """Stop following, because the world or the entity is left, and keep what was held."""
-        self.is_detached = True
+        self.active_updater = None
+        self.mark_returning()
         if self.reader._tick_state.press_times:
             self._get_merger()
         elif self.merger is None:
             self.reader._tick_state = EMPTY_STATE
         self._unschedule_tick()
+
+    def mark_returning(self) -> None:
+        if self.status is LinkStatus.CONTINUING:
+            self.status = LinkStatus.RETURNING
 
     def follow_owner_if_equal(self, merger: EntityInputMerger) -> None:
         """Drop ``merger``, which code does not drive, if the owner reads the same as it does."""
@@ -155,12 +194,11 @@ class OwnerLink:
 
     def begin_write(self) -> CodeInput:
         merger = self.merger or self._get_merger()
-        if (updater := self._last_updater) is not None:
-            # The input is for the entity's current owner, though no tick may have seen that one.
-            if self.record.get(Owner) is not self.owner_component:
-                self._update_writer_owner(updater, merger)
-            if self.updater and not self.is_detached:
-                updater.scheduled_links[self] = None
+        # The input is for the entity's current owner, though no tick may have seen that one.
+        if self.record.get(Owner) is not self.owner_component and self._last_updater:
+            self._update_writer_owner(self._last_updater, merger)
+        if self.active_updater is not None:
+            self.active_updater.scheduled_links[self] = None
         if not merger.is_driven:
             merger.is_driven = True
             self._use_merger(merger)
@@ -190,18 +228,16 @@ class OwnerLink:
             pending._is_following if pending else self.merger is None,
             reader._taken_presses.copy(),
             reader._buffer_start_time,
-            self.is_attached,
-            self.is_detached or self.was_handed_over,
+            self.status,
             self.owner,
             self.writer_owner,
             (self.updater.input_state._clock if self.updater else state.clock).now,
         )
 
     def restore_snapshot(self, snapshot: ActionSnapshot) -> None:
-        self.is_attached, self.was_handed_over = snapshot._is_attached, snapshot._is_returning
-        if self.is_detached:  # its entity or its world is being restored with it
-            self.updater, self.is_detached = None, False
-        elif self.updater:
+        self.status = snapshot._status
+        self.updater = self.active_updater  # a world that it has left is being restored with it
+        if self.updater:
             self.updater.unattached_links[self] = None
         self.writer_owner, self.owner_component = snapshot._writer_owner, _UNKNOWN_OWNER
         self.own_snapshot = None
@@ -273,8 +309,8 @@ class OwnerLink:
 
     def _use_merger(self, merger: EntityInputMerger) -> None:
         self.merger, self.reader._tick_state = merger, merger.state
-        if self.updater and not self.is_detached:
-            self.updater.modified_links[self] = self.updater.scheduled_links[self] = None
+        if updater := self.active_updater:
+            updater.modified_links[self] = updater.scheduled_links[self] = None
 
     def _unschedule_tick(self) -> None:
         if self.updater:

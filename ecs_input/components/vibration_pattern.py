@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from attrs import field, frozen
 
-from ecs_input.components.motor_levels import SILENCE, MotorLevels
+from ecs_input.components.pad_outputs import SILENCE, MotorLevels
 from ecs_input.controls.duration import validate_duration, validate_tick_rate
 from ecs_input.controls.validation import find_closest_match, validate_integer, validate_type
 

@@ -1,7 +1,7 @@
 """A position in a vibration pattern."""
 
-from ecs_input.components.exact_component import ExactComponent
-from ecs_input.components.motor_levels import SILENCE, MotorLevels
+from ecs_input.components.bases import ExactComponent
+from ecs_input.components.pad_outputs import SILENCE, MotorLevels
 from ecs_input.components.vibration_pattern import (
     DEFAULT_TICK_RATE,
     SINGLE,
@@ -26,13 +26,13 @@ class VibrationPlayer(ExactComponent):
         "_elapsed_ticks",
         "_frame_end",
         "_is_playing",
+        "_is_running",
         "_mode",
         "_pass_id",
         "_pattern",
         "_played_levels",
         "_schedule",
         "_tick_rate",
-        "is_running",
     )
 
     def __init__(
@@ -44,7 +44,7 @@ class VibrationPlayer(ExactComponent):
         self._pass_id: object = None
         self._played_levels, self._frame_end = SILENCE, 0
         #: Whether it is playing and not finished, so that a tick must advance it.
-        self.is_running = True
+        self._is_running = True
         self._set_schedule(pattern, mode, tick_rate)
 
     @property
@@ -149,7 +149,7 @@ class VibrationPlayer(ExactComponent):
         else:  # real time is followed, but never so fast that a short frame is skipped
             elapsed_ticks = min(elapsed_ticks + seconds * DEFAULT_TICK_RATE, self._frame_end)
         self._elapsed_ticks = elapsed_ticks
-        self.is_running = elapsed_ticks < self._schedule.end_tick
+        self._is_running = elapsed_ticks < self._schedule.end_tick
 
     def __repr__(self) -> str:
         return f"VibrationPlayer({self._pattern!r}, {self._mode!r}, playing={self._is_playing})"
@@ -164,4 +164,4 @@ class VibrationPlayer(ExactComponent):
 
     def _set_position(self, elapsed_ticks: float) -> None:
         self._elapsed_ticks, self._frame_end = elapsed_ticks, 0
-        self.is_running = self._is_playing and elapsed_ticks < self._schedule.end_tick
+        self._is_running = self._is_playing and elapsed_ticks < self._schedule.end_tick

@@ -2,8 +2,7 @@
 
 from attrs import frozen
 
-from ecs_input.components.component_usage import InputComponent
-from ecs_input.components.exact_component import ExactComponent
+from ecs_input.components.bases import ExactComponent, InputComponent
 from ecs_input.controls.actions import Action, get_action_id
 from ecs_input.controls.validation import validate_number
 

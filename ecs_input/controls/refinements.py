@@ -140,7 +140,7 @@ def chord(*members: SourceLike) -> Source:
 
 def inherit_refinements(new: Source, old: Source) -> Source:
     """Return ``new`` with each refinement of ``old`` that it lacks and that suits its control."""
-    info = new.info
+    info = new._info
     is_raw_axis = info.is_analog and info.device_type is DeviceType.JOYSTICK
     return evolve(
         new,

@@ -198,18 +198,18 @@ class Source:
         return f"carried({text})" if self.carried else text
 
     @property
-    def info(self) -> ControlInfo:
+    def _info(self) -> ControlInfo:
         """The properties of ``control``."""
         return get_control_info(self.control)
 
     @property
-    def press_threshold(self) -> float:
+    def _press_threshold(self) -> float:
         """The threshold in force: ``threshold``, or the default for this kind of control."""
-        is_one_sided = self.range or self.info.is_one_sided
+        is_one_sided = self.range or self._info.is_one_sided
         return self.threshold or (TRIGGER_THRESHOLD if is_one_sided else STICK_THRESHOLD)
 
     def _validate_refinements(self) -> None:
-        info = self.info
+        info = self._info
         is_axis = info.value_type is ValueType.AXIS and not isinstance(self.control, PadButton)
         if self.family is not None:
             validate_type("family", self.family, ControllerType)

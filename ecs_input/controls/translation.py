@@ -1,5 +1,7 @@
 """Translates the texts that players see. Each is a whole phrase with ``{named}`` placeholders."""
 
+__lazy_modules__ = ["gettext"]
+
 import gettext
 import re
 from collections.abc import Callable, Mapping

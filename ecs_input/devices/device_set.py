@@ -12,12 +12,10 @@ from ecs_input.routing.input_router import InputRouter
 class DeviceSet:
     """The operations that concern every device at once."""
 
-    __slots__ = ("keyboard", "mouse", "registry", "router", "rumble", "touch")
-
     def __init__(self, router: InputRouter) -> None:
         self.router = router
         self.registry = registry = GamepadRegistry(router)
-        self.rumble = OutputController(router, registry)
+        self.outputs = OutputController(router, registry)
         self.keyboard = RoutedDevice(router, registry.request_join, DeviceType.KEYBOARD)
         self.mouse = MouseDevice(router, registry.request_join)
         self.touch = TouchScreen(router, self.mouse, self.route_mouse)
@@ -47,7 +45,7 @@ class DeviceSet:
         if not router.reads_gamepads:
             for connection in list(self.registry.connections.values()):
                 connection.device.cancel_input()
-            self.rumble.stop_motors()
+            self.outputs.stop_motors()
 
     def publish_state(self) -> None:
         """Write the pointer and the lists of device changes for the next tick."""

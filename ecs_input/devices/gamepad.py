@@ -35,8 +35,6 @@ _DPAD_CODES: Final = tuple(get_codes(button)[0] for button in DPAD_BUTTONS.value
 class GamepadDevice(RoutedDevice):
     """It drives one slot at most, and only while the router reads gamepads."""
 
-    __slots__ = ("_pending_positions", "_swipe", "_turn", "gyro")
-
     def __init__(
         self,
         router: InputRouter,

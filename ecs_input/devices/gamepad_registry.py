@@ -1,22 +1,101 @@
 """Which pads are connected, and which slot each one has."""
 
 from collections import deque
+from collections.abc import Callable, Mapping
 from itertools import chain, count
 from typing import Final, NamedTuple
 
-from attrs import Factory, define, evolve, frozen
+from attrs import Factory, define, evolve, field, frozen
 
-from ecs_input.components.motor_levels import SILENCE
+from ecs_input.components.pad_outputs import SILENCE, LightColor, MotorLevels, TriggerEffect
 from ecs_input.controls.control_info import Control, get_code_control
-from ecs_input.controls.gamepad import GAMEPAD_DEVICES, ControllerType
+from ecs_input.controls.gamepad import GAMEPAD_DEVICES, ControllerType, Trigger
 from ecs_input.controls.joystick import normalize_device_name
 from ecs_input.controls.motion import PadGyro, PadSensor, PadTouchpad
 from ecs_input.devices.gamepad import GamepadDevice
-from ecs_input.devices.gamepad_connection import GamepadConnection, GamepadInfo, GamepadOutputs
 from ecs_input.devices.routed_device import RoutedDevice
 from ecs_input.routing.capture import Capture
 from ecs_input.routing.context_stack import ContextLayer
 from ecs_input.routing.input_router import InputRouter
+
+
+@frozen
+class GamepadInfo:
+    """A connected pad or raw joystick.
+
+    Args:
+        id: Its number for ``Devices``, which is never used again.
+        family: Its family; ``UNKNOWN`` for a raw joystick.
+        slot: The slot that it drives, or None.
+        name: The name of its model.
+        number: Its number, from 1, among the connected devices that have the same ``name``.
+        battery_level: From 0 to 1, or None if it is unknown or the pad is on a cable. Equality
+            ignores it.
+    """
+
+    id: int
+    family: ControllerType
+    slot: int | None
+    name: str
+    number: int = 1
+    battery_level: float | None = field(default=None, eq=False)
+
+
+class GamepadOutputs(NamedTuple):
+    """The backend's callbacks for one pad."""
+
+    set_rumble: Callable[[MotorLevels], object] | None = None
+    renew_rumble: Callable[[], object] | None = None
+    set_player_light: Callable[[int | None], object] | None = None
+    set_light_color: Callable[[LightColor | None], object] | None = None
+    set_trigger_effect: Callable[[Trigger, TriggerEffect | None], object] | None = None
+    set_sensors: Callable[[frozenset[PadSensor]], object] | None = None
+
+
+@define(eq=False)
+class GamepadConnection:
+    info: GamepadInfo
+    device: GamepadDevice
+    #: What identifies the model, and the individual pad.
+    model_key: tuple[object, ...]
+    serial: str | None
+    outputs: GamepadOutputs
+    levels: MotorLevels = SILENCE
+    #: The registry's sequence number when the pad was given its slot.
+    assignment_number: int = 0
+    light_color: LightColor | None = None
+    trigger_effects: dict[Trigger, TriggerEffect | None] = Factory(lambda: dict.fromkeys(Trigger))
+    sensors: frozenset[PadSensor] = frozenset()
+
+    def set_levels(self, levels: MotorLevels) -> None:
+        """Send ``levels`` to the pad if they are new, or else renew a steady rumble."""
+        if levels != self.levels:
+            self.levels = levels
+            if self.outputs.set_rumble is not None:
+                self.outputs.set_rumble(levels)
+        elif levels and self.outputs.renew_rumble is not None:
+            self.outputs.renew_rumble()
+
+    def set_effects(
+        self, color: LightColor | None, effects: Mapping[Trigger, TriggerEffect]
+    ) -> None:
+        """Send whichever of the light's ``color`` and the triggers' ``effects`` are new."""
+        for trigger, old_effect in self.trigger_effects.items():
+            if (effect := effects.get(trigger)) != old_effect:
+                self.trigger_effects[trigger] = effect
+                if self.outputs.set_trigger_effect is not None:
+                    self.outputs.set_trigger_effect(trigger, effect)
+        if color != self.light_color:
+            self.light_color = color
+            if self.outputs.set_light_color is not None:
+                self.outputs.set_light_color(color)
+
+    def set_sensors(self, sensors: frozenset[PadSensor]) -> None:
+        if sensors != self.sensors:
+            self.sensors = sensors
+            if self.outputs.set_sensors is not None:
+                self.outputs.set_sensors(sensors)
+
 
 _MAX_RESERVATIONS: Final = 256
 _MAX_QUEUED_NOTICES: Final = 4096
@@ -153,7 +232,7 @@ class GamepadRegistry:
             for entry in () if slot is None else self._router.slot_evaluators[slot].entries:
                 if isinstance(entry, ContextLayer):
                     controls |= entry.frozen_map.motion_controls
-                elif isinstance(entry, Capture) and entry.is_analog:
+                elif isinstance(entry, Capture) and entry._is_analog:
                     controls |= self._router.used_motion_controls
             sensors: tuple[PadSensor, ...] = (PadGyro.AIM, PadTouchpad.MOTION)
             connection.set_sensors(frozenset(each for each in sensors if each in controls))

@@ -49,13 +49,13 @@ class GyroFilter:
 
     def _update_up(self, turn: Vector3, acceleration: Vector3, seconds: float) -> Vector3:
         length = hypot(*acceleration)
-        trust = max(0.0, 1 - abs(length - _GRAVITY) / _GRAVITY_TOLERANCE)
+        confidence = max(0.0, 1 - abs(length - _GRAVITY) / _GRAVITY_TOLERANCE)
         if self._up is None and not length:
             return _FLAT  # the pad has no accelerometer
         x, y, z = acceleration
         if self._up is not None:
             (old_x, old_y, old_z), (turn_x, turn_y, turn_z) = self._up, turn
-            weight = trust * seconds / _CORRECTION_TIME / _GRAVITY
+            weight = confidence * seconds / _CORRECTION_TIME / _GRAVITY
             x = old_x + old_y * turn_z - old_z * turn_y + weight * x
             y = old_y + old_z * turn_x - old_x * turn_z + weight * y
             z = old_z + old_x * turn_y - old_y * turn_x + weight * z

@@ -1,5 +1,7 @@
 """Estimates what a gyro reads at rest, from the periods in which the pad lies still."""
 
+__lazy_modules__ = ["statistics"]
+
 from collections import deque
 from math import dist, hypot, radians, sqrt
 from statistics import fmean
@@ -70,10 +72,10 @@ class BiasEstimator:
         if len(blocks) >= _MIN_BLOCK_COUNT:
             bias = _get_mean([each.rate for each in blocks])
             noise = max(_NOISE_FLOOR, fmean(each.noise for each in blocks))
-            if self.is_requested or self._is_credible(bias, noise):
+            if self.is_requested or self._is_valid_estimate(bias, noise):
                 self.bias, self._noise, self.is_requested = bias, noise, False
 
-    def _is_credible(self, bias: Vector3, noise: float) -> bool:
+    def _is_valid_estimate(self, bias: Vector3, noise: float) -> bool:
         if self._noise is None or hypot(*bias) > _MAX_BIAS:
             return hypot(*bias) <= _MAX_BIAS
         if len(self._blocks) == _MAX_BLOCK_COUNT:

@@ -5,9 +5,9 @@ from typing import Final
 
 from attrs import astuple, evolve
 
-from ecs_input.components.motor_levels import SILENCE, MotorLevels
-from ecs_input.components.pad_outputs import LightColor, TriggerEffect
+from ecs_input.components.pad_outputs import SILENCE, LightColor, MotorLevels, TriggerEffect
 from ecs_input.controls.gamepad import Trigger
+from ecs_input.controls.validation import validate_type
 from ecs_input.devices.gamepad import GamepadDevice
 from ecs_input.devices.gamepad_registry import GamepadRegistry
 from ecs_input.routing.input_router import InputRouter
@@ -17,18 +17,6 @@ RUMBLE_TIMEOUT: Final = 0.5
 
 
 class OutputController:
-    __slots__ = (
-        "_last_update_time",
-        "_registry",
-        "_router",
-        "declared_colors",
-        "declared_effects",
-        "declared_levels",
-        "has_effects",
-        "is_running",
-        "tested_slots",
-    )
-
     def __init__(self, router: InputRouter, registry: GamepadRegistry) -> None:
         self._router, self._registry = router, registry
         #: The strongest levels declared so far for the current tick, by slot.
@@ -106,3 +94,24 @@ def _is_unattended(pad: GamepadDevice) -> bool:
     """Return whether the player is using another device on the slot of ``pad``, and not ``pad``."""
     is_inactive = any(each.sample.active_source not in (None, pad) for each in pad.evaluators)
     return is_inactive and not pad.is_in_use()
+
+
+class Gamepad:
+    """The outputs of one slot's pads. Get it from ``PlatformProcessor.gamepad``."""
+
+    __slots__ = ("__weakref__", "_outputs", "_slot")
+
+    def __init__(self, outputs: OutputController, slot: int) -> None:
+        self._outputs, self._slot = outputs, slot
+
+    def vibration(self, levels: MotorLevels) -> None:
+        """Rumble for this tick. With several calls, each motor takes the strongest level."""
+        self._outputs.declare_levels(self._slot, validate_type("levels", levels, MotorLevels))
+
+    def set_light_color(self, color: LightColor) -> None:
+        """Show a colour for this tick, in place of any entity's."""
+        self._outputs.declared_colors[self._slot] = validate_type("color", color, LightColor)
+
+    def add_trigger_effect(self, effect: TriggerEffect) -> None:
+        """Apply an effect for this tick. With several, each trigger takes the strongest."""
+        self._outputs.declare_effect(self._slot, validate_type("effect", effect, TriggerEffect))

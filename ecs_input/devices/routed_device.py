@@ -16,8 +16,6 @@ type UnroutedPressCallback = Callable[[RoutedDevice, int], None]
 
 
 class RoutedDevice(DeviceState):
-    __slots__ = ("evaluators", "on_unrouted_press", "router")
-
     def __init__(
         self,
         router: InputRouter,

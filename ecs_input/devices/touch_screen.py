@@ -180,7 +180,7 @@ class TouchScreen:
         """Return whether a binding or a capture on the mouse's slot takes a pan or a pinch."""
         for evaluator in self._mouse.get_evaluators():
             entries = self._router.slot_evaluators[evaluator.resolver.slot].entries
-            if any(isinstance(entry, Capture) and entry.is_analog for entry in entries):
+            if any(isinstance(entry, Capture) and entry._is_analog for entry in entries):
                 return True
             if any(evaluator.table[n].reachable_bindings for n in (_PAN_CHANNEL, _PINCH_CHANNEL)):
                 return True

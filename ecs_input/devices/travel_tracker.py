@@ -10,8 +10,6 @@ _MOTION_TIMEOUT: Final = SECOND // 4
 
 
 class TravelTracker:
-    __slots__ = ("_last_time", "_min_travel", "_travel")
-
     def __init__(self, min_travel: float) -> None:
         self._min_travel = min_travel
         #: The net motion since the last deliberate use or pause, and the tick time of its end.

@@ -8,18 +8,6 @@ from ecs_input.gestures.base import Gesture
 
 
 class GestureGraph:
-    __slots__ = (
-        "declared_gestures",
-        "dependents",
-        "evaluation_order",
-        "gestures",
-        "groups",
-        "latching_ids",
-        "source_ids",
-        "turn_dependents",
-        "vector_dependents",
-    )
-
     def __init__(self, gestures: ActionItems[Gesture]) -> None:
         self.declared_gestures = declared = _validate_gestures(gestures)
         groups: dict[ActionId, list[ActionId]] = {}

@@ -91,7 +91,7 @@ class ActionMap:
 
     def add(self, other: ActionMap) -> None:
         """Append the rows and rules of another map."""
-        _append_bindings(self, validate_type("other", other, ActionMap).get_frozen_map().bindings)
+        _append_bindings(self, validate_type("other", other, ActionMap)._get_frozen_map().bindings)
         self._opposites.update(other._opposites)
         self._frozen_map = None
 
@@ -146,21 +146,21 @@ class ActionMap:
         return find_conflicts(
             lambda family: [
                 SlotBinding(binding, None)
-                for binding in self.get_frozen_map().resolve_device(family).bindings
+                for binding in self._get_frozen_map().resolve_device(family).bindings
             ]
         )
 
     def copy(self) -> ActionMap:
         """Return an independent copy."""
-        return thaw_map(self.get_frozen_map())
+        return thaw_map(self._get_frozen_map())
 
-    def get_frozen_map(self) -> FrozenActionMap:
+    def _get_frozen_map(self) -> FrozenActionMap:
         """Return the library's immutable form, which is the same object until the map changes."""
         if self._frozen_map is None:
             self._frozen_map = FrozenActionMap(self._list_bindings(), self._opposites)
         return self._frozen_map
 
-    def group_sources(self) -> dict[ActionId, list[Source]]:
+    def _group_sources(self) -> dict[ActionId, list[Source]]:
         """Return the sources of each action, keyed by the library's id of it."""
         return group_sources(self._list_bindings())
 
@@ -172,10 +172,12 @@ class ActionMap:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ActionMap):
             return NotImplemented
-        return self.group_sources() == other.group_sources() and self._opposites == other._opposites
+        return (
+            self._group_sources() == other._group_sources() and self._opposites == other._opposites
+        )
 
     def __repr__(self) -> str:
-        return f"ActionMap({self.group_sources()})"
+        return f"ActionMap({self._group_sources()})"
 
     def _list_bindings(self) -> list[Binding]:
         rows = [

@@ -52,8 +52,6 @@ def group_sources(bindings: Iterable[Binding | ResolvedBinding]) -> dict[ActionI
 class DeviceBindings:
     """The bindings of one map that apply to one kind of device."""
 
-    __slots__ = ("bindings", "bindings_by_channel", "bound_codes")
-
     def __init__(self, bindings: list[ResolvedBinding]) -> None:
         self.bindings = bindings
         self.bindings_by_channel: dict[int, list[ResolvedBinding]] = {}
@@ -68,20 +66,6 @@ class DeviceBindings:
 
 class FrozenActionMap:
     """Being immutable, it resolves its bindings once however often it is pushed."""
-
-    __slots__ = (
-        "_device_bindings",
-        "_device_names",
-        "_family_overrides",
-        "bindings",
-        "characters",
-        "has_analog_chord_modifiers",
-        "has_chords",
-        "has_symbols",
-        "motion_controls",
-        "opposites",
-        "sources_by_action",
-    )
 
     def __init__(
         self, bindings: Iterable[Binding], opposites: Mapping[ActionId, Opposites]
@@ -131,7 +115,7 @@ class FrozenActionMap:
         self, action_id: ActionId, source: Source, family: ControllerType | None
     ) -> bool:
         """Return whether a binding applies. An action's ``on_pad`` rows suppress its others."""
-        info = source.info
+        info = source._info
         if family is None or info.device_type is not DeviceType.GAMEPAD:
             return info.is_on_pad == (family is not None)
         if source.family:
@@ -144,5 +128,5 @@ def get_source_codes(source: Source, family: ControllerType | None) -> frozenset
     codes = get_codes(source.control, family)
     if not source.range or len(codes) == 1:
         return frozenset(codes)
-    signs = {code: get_code_direction(code).dot(source.info.direction) for code in codes}
+    signs = {code: get_code_direction(code).dot(source._info.direction) for code in codes}
     return frozenset(code for code in codes if any(end * signs[code] > 0 for end in source.range))

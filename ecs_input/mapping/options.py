@@ -1,5 +1,7 @@
 """Declarations of settings. Each validates its values, and reads them from a profile's text."""
 
+__lazy_modules__ = ["ecs_input.mapping.notation"]
+
 import unicodedata
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -92,9 +94,9 @@ class SliderOption:
         if self.step is not None:
             span = self.maximum - minimum
             validate_number(f"the step of {self.name}", self.step, span / _MAX_STEP_COUNT, span)
-        object.__setattr__(self, "default", self.validate_value(self.default))
+        object.__setattr__(self, "default", self._validate_value(self.default))
 
-    def validate_value(self, value: object) -> float:
+    def _validate_value(self, value: object) -> float:
         """Return a valid value, or raise an error that names the setting and its range."""
         if self._is_integer:
             value = int(value) if isinstance(value, float) and value.is_integer() else value
@@ -107,7 +109,7 @@ class SliderOption:
                 f"got {format_value(value)}"
             ) from None
 
-    def parse_value(self, value: object) -> float:
+    def _parse_value(self, value: object) -> float:
         """Return the value that a line of a profile gives.
 
         Args:
@@ -118,9 +120,9 @@ class SliderOption:
                 raise ValueError(advice)
             with suppress(ValueError):
                 value = float(value)
-        return self.validate_value(value)
+        return self._validate_value(value)
 
-    def list_stops(self) -> list[float]:
+    def _list_stops(self) -> list[float]:
         """Return the values that the menu's slider stops at, in rising order."""
         span = self.maximum - self.minimum
         step = self.step or span / _DEFAULT_STEP_COUNT
@@ -149,21 +151,21 @@ class ToggleOption:
     title: str = field(default="", kw_only=True)
 
     def __attrs_post_init__(self) -> None:
-        self.validate_value(self.default)
+        self._validate_value(self.default)
 
-    def validate_value(self, value: object) -> bool:
+    def _validate_value(self, value: object) -> bool:
         """Return a valid value, or raise an error that names the setting."""
         if not isinstance(value, bool):
             raise TypeError(f"{self.name} must be true or false, got {format_value(value)}")
         return value
 
-    def parse_value(self, value: object) -> bool:
+    def _parse_value(self, value: object) -> bool:
         """Return the value that a line of a profile gives.
 
         Args:
             value: The line's TOML value, which can also be "yes", "no", "on", "off", 1 or 0.
         """
-        return self.validate_value(_BOOLEAN_WORDS.get(normalize_key(str(value)), value))
+        return self._validate_value(_BOOLEAN_WORDS.get(normalize_key(str(value)), value))
 
 
 @frozen
@@ -184,9 +186,9 @@ class ChoiceOption:
 
     def __attrs_post_init__(self) -> None:
         default = next(iter(self.choices)) if self.default is None else self.default
-        object.__setattr__(self, "default", self.validate_value(default))
+        object.__setattr__(self, "default", self._validate_value(default))
 
-    def validate_value(self, value: object) -> Choice:
+    def _validate_value(self, value: object) -> Choice:
         """Return a valid value, or raise an error that names the setting and its choices."""
         for choice in self.choices:
             if choice == value:
@@ -194,7 +196,7 @@ class ChoiceOption:
         names = ", ".join(map(repr, self.choices))
         raise ValueError(f"{self.name} must be one of {names}, got {format_value(value)}")
 
-    def parse_value(self, value: object) -> Choice:
+    def _parse_value(self, value: object) -> Choice:
         """Return the value that a line of a profile gives.
 
         Args:
@@ -220,7 +222,7 @@ def find_nearest_value(option: Option, stored_value: Any) -> Any:
         return option.default
     if isinstance(option, SliderOption):
         number = min(max(number, option.minimum), option.maximum)
-        return option.validate_value(round(number) if option._is_integer else number)
+        return option._validate_value(round(number) if option._is_integer else number)
     choices = option.choices if isinstance(option, ChoiceOption) else ()
     numbers = [choice for choice in choices if type(choice) is int]
     return min(numbers, key=lambda choice: abs(choice - number), default=option.default)

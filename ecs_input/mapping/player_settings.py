@@ -91,7 +91,7 @@ class ActionSettings:
 
     def __attrs_post_init__(self) -> None:
         for name, option in ACTION_OPTIONS.items():
-            object.__setattr__(self, name, option.validate_value(getattr(self, name)))
+            object.__setattr__(self, name, option._validate_value(getattr(self, name)))
 
 
 class PlayerSettings(NamedTuple):
@@ -108,7 +108,7 @@ def find_sensitivity_name(source: Source) -> str | None:
         return "stick_sensitivity"
     if source.control is PadGyro.AIM:
         return "gyro_sensitivity"
-    return "mouse_sensitivity" if source.info.value_type is ValueType.DELTA else None
+    return "mouse_sensitivity" if source._info.value_type is ValueType.DELTA else None
 
 
 def get_scale(settings: ActionSettings, source: Source) -> tuple[float, float]:

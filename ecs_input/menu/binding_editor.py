@@ -80,7 +80,7 @@ class BindingEditor:
     def list_entries(self) -> list[MenuEntry]:
         components: dict[ActionId, set[Dir | None]] = {}
         for actions in (self._defaults, self.actions):
-            for action_id, source in actions.get_frozen_map().bindings:
+            for action_id, source in actions._get_frozen_map().bindings:
                 components.setdefault(action_id, set()).add(source.component)
         return [
             MenuEntry(a, each) for a in components for each in (None, *Dir) if each in components[a]
@@ -113,7 +113,7 @@ class BindingEditor:
     def describe_restriction(self, cell: CellAddress) -> str:
         """Return why the cell's kind of device cannot drive its entry, or "" if it can."""
         entry = cell.entry
-        is_only_on_pads = all(each.info.is_on_pad for each in _list_sources(self._defaults, entry))
+        is_only_on_pads = all(each._info.is_on_pad for each in _list_sources(self._defaults, entry))
         if cell.family or not self.is_analog(entry) or not is_only_on_pads:
             return ""
         title = self.get_title(entry)
@@ -137,8 +137,8 @@ class BindingEditor:
         An entry that had it gets the cell's old control, if that suits it.
         """
         entry, old = cell.entry, self.get_source(cell)
-        needs_vector = any(each.info.has_two_axes for each in _list_sources(self._defaults, entry))
-        if needs_vector and not new.info.has_two_axes:
+        needs_vector = any(each._info.has_two_axes for each in _list_sources(self._defaults, entry))
+        if needs_vector and not new._info.has_two_axes:
             text = (
                 mark_text("{action} needs a stick.")
                 if family
@@ -150,7 +150,7 @@ class BindingEditor:
             new = _narrow_to_axis(new, reference)
         result, shared_result = self.actions.copy(), self.actions.copy()
         is_swap, displaced_entries = True, []
-        for action_id, source, _ in self.actions.get_frozen_map().resolve_device(family).bindings:
+        for action_id, source, _ in self.actions._get_frozen_map().resolve_device(family).bindings:
             other = MenuEntry(action_id, source.component)
             if (other, source) == (entry, old) or not sources_conflict(source, new, family):
                 continue
@@ -175,7 +175,7 @@ class BindingEditor:
         )
 
     def apply_result(self, result: ActionMap) -> None:
-        actions = map(get_action, self.actions.group_sources() | result.group_sources())
+        actions = map(get_action, self.actions._group_sources() | result._group_sources())
         self.actions.replace((action, result.sources(action)) for action in actions)
 
     def remove_source(self, entry: MenuEntry, source: Source) -> None:
@@ -198,7 +198,7 @@ class BindingEditor:
                 s for s in self.actions.sources(entry.action) if s.component is not entry.component
             ]
             self._set_sources(self.actions, entry.action, [*kept, *defaults])
-            for action_id, source in self.actions.get_frozen_map().bindings:
+            for action_id, source in self.actions._get_frozen_map().bindings:
                 other = MenuEntry(action_id, source.component)
                 is_changed = other not in reset_entries and source not in _list_sources(
                     self._defaults, other
@@ -223,13 +223,13 @@ class BindingEditor:
             self._insert_source(result, cell, new, family)
             return
         if _get_unit(old) != _get_unit(new) and _is_signed(new):  # its scale would be wrong
-            is_relative = old.info.is_relative and not new.info.is_relative
+            is_relative = old._info.is_relative and not new._info.is_relative
             unscaled = evolve(new, rate=_DEFAULT_RATE) if is_relative else new
             new = inherit_refinements(new, template) if template else unscaled
             sources = result.sources(cell.entry.action)
             self._set_sources(result, cell.entry.action, [new if s == old else s for s in sources])
             return
-        if template and not old.info.is_analog:  # a button could not hold these
+        if template and not old._info.is_analog:  # a button could not hold these
             analog_part = Source(
                 template.control, threshold=template.threshold, curve=template.curve
             )
@@ -241,10 +241,10 @@ class BindingEditor:
     ) -> None:
         entry, sources = cell.entry, result.sources(cell.entry.action)
         # On a family that has its own rows, only another such row would count.
-        has_own_rows = new.info.device_type is DeviceType.GAMEPAD and any(
+        has_own_rows = new._info.device_type is DeviceType.GAMEPAD and any(
             s.family is family for s in sources
         )
-        component = None if new.info.has_two_axes else entry.component
+        component = None if new._info.has_two_axes else entry.component
         new = evolve(
             new, component=component, family=new.family or (family if has_own_rows else None)
         )
@@ -306,27 +306,27 @@ def _list_device_sources(
     return [
         source
         for source in _list_sources(actions, entry)
-        if actions.get_frozen_map().applies_to_family(entry.action_id, source, family)
+        if actions._get_frozen_map().applies_to_family(entry.action_id, source, family)
         and is_available_on(source, family)
     ]
 
 
 def _narrow_to_axis(new: Source, reference: Source) -> Source:
     """Return one axis of the stick or mouse in ``new``, if ``reference`` is a single axis."""
-    if not new.info.has_two_axes or reference.info.has_two_axes or not _is_signed(reference):
+    if not new._info.has_two_axes or reference._info.has_two_axes or not _is_signed(reference):
         return new
-    return evolve(new, control=find_axis_control(new.control, reference.info.direction))
+    return evolve(new, control=find_axis_control(new.control, reference._info.direction))
 
 
 def _is_signed(source: Source) -> bool:
     """Return whether ``source`` is a whole stick or axis, which no button can replace."""
-    return source.info.has_signed_value and not source.range
+    return source._info.has_signed_value and not source.range
 
 
 def _get_unit(source: Source) -> int | None:
     """Return a key that is equal for sources whose motion is in one unit; None if absolute."""
-    return source.info.channel if source.info.value_type is ValueType.DELTA else None
+    return source._info.channel if source._info.value_type is ValueType.DELTA else None
 
 
 def _get_shape(source: Source) -> tuple[object, ...]:
-    return _is_signed(source), source.info.has_two_axes, _get_unit(source)
+    return _is_signed(source), source._info.has_two_axes, _get_unit(source)

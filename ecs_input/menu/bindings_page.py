@@ -11,8 +11,7 @@ from ecs_input.controls.translation import mark_text, translate_text
 from ecs_input.mapping.context import Context
 from ecs_input.mapping.options import convert_to_title
 from ecs_input.menu.binding_editor import CELLS_PER_DEVICE, BindingEditor, CellAddress, MenuEntry
-from ecs_input.menu.menu_callbacks import MenuCallbacks
-from ecs_input.menu.menu_model import Cell, MenuRow, RowKind
+from ecs_input.menu.menu_model import Cell, MenuCallbacks, MenuRow, RowKind
 from ecs_input.menu.rebinder import Rebinder
 from ecs_input.profiles.user_profile import UserProfile
 from ecs_input.prompts.labels import create_source_prompt
@@ -38,7 +37,7 @@ class BindingsPage:
         if essential_ids is None:
             essential_ids = {
                 action_id
-                for action_id, source in defaults.get_frozen_map().bindings
+                for action_id, source in defaults._get_frozen_map().bindings
                 if (context and context.modal) or source.control in (Key.ESCAPE, PadButton.START)
             }
         self._editor = BindingEditor(actions, defaults, essential_ids, titles)

@@ -9,20 +9,18 @@ from ecs_input.controls.actions import Action, ActionItems, expand_actions, iter
 from ecs_input.controls.gamepad import ControllerType
 from ecs_input.controls.slots import ANY
 from ecs_input.controls.translation import translate_message, translate_text
-from ecs_input.devices.gamepad_connection import GamepadInfo
+from ecs_input.devices.gamepad_registry import GamepadInfo
 from ecs_input.mapping.context import Context
 from ecs_input.mapping.frozen_map import Binding
 from ecs_input.menu.binding_editor import BindingEditError
 from ecs_input.menu.bindings_page import BindingsPage
 from ecs_input.menu.calibration import Calibration
 from ecs_input.menu.dead_zones_page import DeadZonesPage
-from ecs_input.menu.menu_callbacks import MenuCallbacks
 from ecs_input.menu.menu_focus import MenuFocus
 from ecs_input.menu.menu_input import MenuAction, create_menu_context
-from ecs_input.menu.menu_model import Cell, Dialog, MenuRow, RowKind
-from ecs_input.menu.menu_session import MenuSession
+from ecs_input.menu.menu_model import Cell, Dialog, MenuCallbacks, MenuRow, RowKind
+from ecs_input.menu.menu_session import MenuSession, save_profile
 from ecs_input.menu.pad_tests import PadTests
-from ecs_input.menu.profile_saving import save_profile
 from ecs_input.menu.rebinder import Rebinder
 from ecs_input.menu.settings_page import OfferedSettings, SettingsPage
 from ecs_input.profiles.user_profile import UserProfile
@@ -226,7 +224,7 @@ class ControlsMenu(esper.Processor):
         maps = [profile.actions, *map(profile.actions_for, self._contexts)]
         defaults = map(profile.defaults, (None, *(context.name for context in self._contexts)))
         return [
-            binding for each in (*defaults, *maps) for binding in each.get_frozen_map().bindings
+            binding for each in (*defaults, *maps) for binding in each._get_frozen_map().bindings
         ]
 
     def _close_by_input(self) -> None:

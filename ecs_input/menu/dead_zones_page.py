@@ -6,8 +6,7 @@ from typing import Final
 from ecs_input.controls.gamepad import ControllerType
 from ecs_input.controls.translation import mark_text, translate_text
 from ecs_input.menu.calibration import Calibration, CalibrationStep, Measurement
-from ecs_input.menu.menu_callbacks import MenuCallbacks
-from ecs_input.menu.menu_model import Cell, Dialog, MenuRow, RowKind
+from ecs_input.menu.menu_model import Cell, Dialog, MenuCallbacks, MenuRow, RowKind
 from ecs_input.menu.setting_rows import EditableValue, create_slider_row, format_percentage
 from ecs_input.profiles.response_settings import get_setting, replace_settings
 from ecs_input.profiles.toml_file import KeyPath

@@ -1,10 +1,12 @@
-"""What the controls menu shows, as plain data for any view to draw."""
+"""What the controls menu shows, as plain data, and what its pages can ask of it."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from attrs import define, field
 
 from ecs_input.controls.library_enum import LibraryEnum
+from ecs_input.devices.gamepad_registry import GamepadInfo
 from ecs_input.prompts.labels import Prompt
 
 
@@ -57,3 +59,13 @@ class Dialog:
     title: str
     text: str
     buttons: list[Cell] = field(factory=list)
+
+
+class MenuCallbacks(NamedTuple):
+    #: Runs an edit of the profile, and then applies and saves the result.
+    apply_edit: Callable[[Callable[[], object]], None]
+    #: Shows a dialog in place of any other; None dismisses it.
+    set_dialog: Callable[[Dialog | None], None]
+    show_message: Callable[[str], None]
+    #: Returns the player's own pad, or else any other player's.
+    find_pad: Callable[[], GamepadInfo | None]

@@ -3,11 +3,10 @@
 from functools import partial
 from typing import Final
 
-from ecs_input.components.motor_levels import MotorLevels
+from ecs_input.components.pad_outputs import MotorLevels
 from ecs_input.controls.duration import SECOND
 from ecs_input.controls.translation import translate_text
-from ecs_input.menu.menu_callbacks import MenuCallbacks
-from ecs_input.menu.menu_model import Cell, Dialog
+from ecs_input.menu.menu_model import Cell, Dialog, MenuCallbacks
 from ecs_input.systems.runtime import InputRuntime
 
 _PULSE_LEVELS: Final = MotorLevels(255, 255)
@@ -44,8 +43,8 @@ class PadTests:
         runtime, pad_id = self._runtime, self.calibrating_pad
         if self._pulse_time_left > 0:
             self._pulse_time_left -= runtime.clock.dt
-            runtime.rumble.declare_levels(self._slot, _PULSE_LEVELS)
-            runtime.rumble.tested_slots.add(self._slot)
+            runtime.outputs.declare_levels(self._slot, _PULSE_LEVELS)
+            runtime.outputs.tested_slots.add(self._slot)
         if pad_id is not None and (result := self._find_calibration_result(pad_id)):
             self._callbacks.set_dialog(None)
             self._callbacks.show_message(result)

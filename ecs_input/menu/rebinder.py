@@ -14,8 +14,7 @@ from ecs_input.mapping.action_map import ActionMap
 from ecs_input.mapping.conflicts import sources_conflict
 from ecs_input.mapping.display_names import get_action_title
 from ecs_input.menu.binding_editor import BindingEditError, BindingEditor, CellAddress, Proposal
-from ecs_input.menu.menu_callbacks import MenuCallbacks
-from ecs_input.menu.menu_model import Cell, Dialog
+from ecs_input.menu.menu_model import Cell, Dialog, MenuCallbacks
 from ecs_input.prompts.labels import create_source_prompt
 from ecs_input.routing.capture import Capture
 from ecs_input.systems.runtime import InputRuntime
@@ -87,7 +86,7 @@ class Rebinder:
     def _bind_source(
         self, editor: BindingEditor, cell: CellAddress, is_base_map: bool, source: Source
     ) -> None:
-        family = self.family if source.info.is_on_pad else None
+        family = self.family if source._info.is_on_pad else None
         try:
             proposal = editor.propose_binding(cell, source, family)
         except BindingEditError as error:
@@ -125,7 +124,7 @@ class Rebinder:
         keyboard_slots = self._runtime.devices.keyboard_slots
         if self._slot in keyboard_slots and isinstance(new_source.control, Key):
             for slot in (slot for slot in keyboard_slots if slot != self._slot):
-                for binding in self._runtime.bindings.actions(slot).get_frozen_map().bindings:
+                for binding in self._runtime.bindings.actions(slot)._get_frozen_map().bindings:
                     if sources_conflict(binding.source, new_source, None):
                         return translate_text(
                             "{control} is already used by player {number} for {action}.",

@@ -13,8 +13,7 @@ from ecs_input.mapping.display_names import get_action_title
 from ecs_input.mapping.frozen_map import Binding
 from ecs_input.mapping.options import ChoiceOption, ToggleOption, convert_to_title
 from ecs_input.mapping.player_settings import ACTION_OPTIONS, find_sensitivity_name
-from ecs_input.menu.menu_callbacks import MenuCallbacks
-from ecs_input.menu.menu_model import Cell, MenuRow, RowKind
+from ecs_input.menu.menu_model import Cell, MenuCallbacks, MenuRow, RowKind
 from ecs_input.menu.pad_tests import PadTests
 from ecs_input.menu.setting_rows import (
     EditableValue,
@@ -59,13 +58,13 @@ class SettingsPage:
         callbacks: MenuCallbacks,
         pad_tests: PadTests,
     ) -> None:
-        self._settings, self._list_bindings = profile.setting_values, list_bindings
+        self._settings, self._list_bindings = profile._setting_values, list_bindings
         self._offered, self._titles = offered, titles
         self._callbacks, self._pad_tests = callbacks, pad_tests
 
     def create_rows(self, family: ControllerType) -> list[MenuRow]:
         bindings = self._list_bindings()
-        ids_on_sticks = {a for a, source in bindings if source.rate and source.info.is_on_pad}
+        ids_on_sticks = {a for a, source in bindings if source.rate and source._info.is_on_pad}
         rows = [
             self._create_row(field, field.action_id in ids_on_sticks)
             for field in self._list_action_fields(bindings)
@@ -73,7 +72,7 @@ class SettingsPage:
         if any(source.control is PadGyro.AIM for _, source in bindings):
             button = Cell(translate_text("Calibrate gyro"), self._pad_tests.calibrate_gyro)
             rows.append(MenuRow(RowKind.BUTTONS, cells=[button]))
-        if any(source.info.is_on_pad for _, source in bindings):
+        if any(source._info.is_on_pad for _, source in bindings):
             if self._offered.has_rumble:
                 test_button = Cell(translate_text("Test rumble"), self._pad_tests.start_pulse)
                 rows += self._create_row(RUMBLE_FIELD), MenuRow(RowKind.BUTTONS, "", [test_button])
@@ -119,7 +118,7 @@ class SettingsPage:
             return create_slider_row(title, format_percentage(value), editable, stops)
         is_fraction = type(value) is float and option.minimum >= 0 and option.maximum == 1
         text = format_percentage(value) if is_fraction else f"{value:.10g}"
-        return create_slider_row(title, text, editable, option.list_stops())
+        return create_slider_row(title, text, editable, option._list_stops())
 
     def _set_value(self, field: Field, value: object) -> None:
         if field == RUMBLE_FIELD:
@@ -128,6 +127,6 @@ class SettingsPage:
 
 
 def _list_inversion_names(source: Source) -> tuple[str, ...]:
-    if source.info.has_two_axes:
+    if source._info.has_two_axes:
         return "invert_x", "invert_y"
     return ("invert_y",) if source.component in (Dir.UP, Dir.DOWN) else ("invert_x",)

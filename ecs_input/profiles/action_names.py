@@ -35,8 +35,8 @@ class ActionNames:
 
     def __init__(self, defaults: ActionMap, base_defaults: ActionMap) -> None:
         """Index the enums of this table's ``defaults``, and of the base map's."""
-        bound_ids, other_ids = defaults.group_sources(), base_defaults.group_sources()
-        rows = defaults.get_frozen_map().bindings + base_defaults.get_frozen_map().bindings
+        bound_ids, other_ids = defaults._group_sources(), base_defaults._group_sources()
+        rows = defaults._get_frozen_map().bindings + base_defaults._get_frozen_map().bindings
         self._modified_rows = [row for row in rows if row.source.value_modifiers]
         self.default_sources = bound_ids
         self._ids_by_key: dict[str, list[ActionId]] = {}

@@ -1,15 +1,31 @@
-"""Replaces a file in one step."""
+"""Replaces a file in one step, and waits for one that another program has open."""
 
 import errno
 import os
 import shutil
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from time import monotonic, sleep
 from typing import IO, Any, Final
 from uuid import uuid4
 
-from ecs_input.profiles.locked_files import retry_while_locked
+_TIMEOUT: Final = 0.5
+_RETRY_INTERVAL: Final = 0.02
+
+
+def retry_while_locked[T](operation: Callable[[], T]) -> T:
+    """Return the result of ``operation``, which may raise ``PermissionError`` for half a second."""
+    deadline = monotonic() + _TIMEOUT
+    while True:
+        try:
+            return operation()
+        except PermissionError:
+            if monotonic() >= deadline:
+                raise
+            sleep(_RETRY_INTERVAL)
+
 
 _TEMPORARY_PATTERN: Final = f".{'[0-9a-f]' * 32}.tmp"
 _WRITE_PERMISSIONS: Final = 0o222

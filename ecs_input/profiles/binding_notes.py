@@ -50,7 +50,7 @@ class SharedControl(NamedTuple):
 
 
 def get_device_kind(source: Source) -> str:
-    return _SENSOR_KINDS.get(source.control) or source.info.device_type.name.lower()
+    return _SENSOR_KINDS.get(source.control) or source._info.device_type.name.lower()
 
 
 def create_note(field: Field) -> BindingNote:
@@ -133,7 +133,7 @@ def _list_codes(source: Source) -> set[int]:
 
 
 def _list_families(first: Source, second: Source) -> Iterator[ControllerType | None]:
-    for family in ControllerType if first.info.is_on_pad else (None,):
+    for family in ControllerType if first._info.is_on_pad else (None,):
         if first.family in (None, family) and second.family in (None, family):
             yield family
 

@@ -18,7 +18,7 @@ from ecs_input.controls.warning import issue_warning
 from ecs_input.mapping.action_map import ActionMap
 from ecs_input.mapping.context import Context
 from ecs_input.mapping.options import Option, index_options
-from ecs_input.profiles.locked_files import retry_while_locked
+from ecs_input.profiles.atomic_file import retry_while_locked
 from ecs_input.profiles.toml_file import ProfileError, find_profile_name
 from ecs_input.profiles.user_profile import UserProfile
 from ecs_input.profiles.write_guard import allow_write

@@ -21,25 +21,23 @@ from ecs_input.profiles.binding_notes import (
     read_notes,
 )
 from ecs_input.profiles.fields import NAME_FIELD, Declarations, Field, FieldKind
-from ecs_input.profiles.lines import (
-    Line,
-    index_table,
-    is_source_list,
-    list_context_lines,
-    list_lines,
-    parse_action_value,
-    prefix_errors,
-)
 from ecs_input.profiles.response_settings import RESPONSE_SETTINGS, get_setting, replace_setting
 from ecs_input.profiles.setting_lines import (
     SETTING_SIMILARITY,
+    Line,
     create_action_warning,
     create_example_warning,
     create_table_warning,
     create_typo_warning,
     describe_ignored_setting,
     find_setting_field,
+    index_table,
+    is_source_list,
+    list_context_lines,
+    list_lines,
+    parse_action_value,
     parse_setting,
+    prefix_errors,
 )
 from ecs_input.profiles.toml_file import KeyPath, parse_text
 

@@ -35,7 +35,7 @@ class SettingValues:
     def set_value(self, field: Field, value: object) -> None:
         """Validate and store ``value``. A change back to the default removes the line."""
         option = field.get_option(self.game_options)
-        if (value := option.validate_value(value)) != option.default:
+        if (value := option._validate_value(value)) != option.default:
             self.values[field] = value
         elif value != self.get_value(field):
             del self.values[field]

@@ -10,8 +10,7 @@ import tomlrt
 
 from ecs_input.mapping.notation import describe_typographic_mistake
 from ecs_input.mapping.options import normalize_key
-from ecs_input.profiles.atomic_file import replace_file
-from ecs_input.profiles.locked_files import retry_while_locked
+from ecs_input.profiles.atomic_file import replace_file, retry_while_locked
 
 type KeyPath = tuple[str, ...]
 """The keys that lead from the top of a file to a table or a value."""

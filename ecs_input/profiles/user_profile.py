@@ -1,6 +1,6 @@
 """One player's own controls."""
 
-from collections.abc import Iterable, Mapping, MutableMapping
+from collections.abc import Iterable, Mapping, MutableMapping, Set
 from copy import copy
 from os import PathLike
 from pathlib import Path
@@ -15,17 +15,12 @@ from ecs_input.controls.warning import issue_warning
 from ecs_input.mapping.action_map import ActionMap
 from ecs_input.mapping.context import Context
 from ecs_input.mapping.display_names import get_action_title, get_source_name
+from ecs_input.mapping.frozen_map import Opposites
 from ecs_input.mapping.options import Option, index_options
 from ecs_input.mapping.player_settings import AUTOMATIC, ActionSettings
 from ecs_input.profiles.action_names import TYPO_SIMILARITY, ActionNames
 from ecs_input.profiles.binding_notes import SharedControl
 from ecs_input.profiles.fields import NAME_FIELD, SETTING_KINDS, Declarations, Field, FieldKind
-from ecs_input.profiles.overrides import (
-    find_map_overrides,
-    find_response_overrides,
-    get_empty_value,
-    get_map_values,
-)
 from ecs_input.profiles.profile_file import ProfileFile
 from ecs_input.profiles.response_settings import RESPONSE_SETTINGS, get_setting, replace_settings
 from ecs_input.profiles.schema import ProfileContents
@@ -41,7 +36,7 @@ from ecs_input.profiles.write_guard import allow_write, is_replay_driving
 
 _MUTABLE_ATTRIBUTES: Final = (
     "actions",
-    "setting_values",
+    "_setting_values",
     "_default_maps",
     "_file",
     "_chosen_fields",
@@ -77,7 +72,7 @@ class UserProfile:
         self.contexts: dict[str, ActionMap] = {}
         self.response = validate_type("response", response or AnalogResponse(), AnalogResponse)
         #: The library's record of the settings. Use the properties that read it.
-        self.setting_values = SettingValues(index_options(options))
+        self._setting_values = SettingValues(index_options(options))
         #: The game's contexts that the profile has been given.
         self.known_contexts: list[Context] = []
         self._default_maps: dict[str | None, ActionMap] = {None: defaults.copy()}
@@ -127,30 +122,30 @@ class UserProfile:
     @property
     def action_settings(self) -> MutableMapping[Action, ActionSettings]:
         """Each action's settings. Any action can be read; ``del`` restores its defaults."""
-        return ActionSettingsDict(self.setting_values)
+        return ActionSettingsDict(self._setting_values)
 
     @property
     def options(self) -> MutableMapping[str, Any]:
         """The value of each of the game's options, by name. ``del`` restores its default."""
-        return OptionsDict(self.setting_values)
+        return OptionsDict(self._setting_values)
 
     @property
     def rumble_strength(self) -> float:
         """The factor on every motor, from 0 to 1."""
-        return float(self.setting_values.get_value(RUMBLE_FIELD))
+        return float(self._setting_values.get_value(RUMBLE_FIELD))
 
     @rumble_strength.setter
     def rumble_strength(self, strength: float) -> None:
-        self.setting_values.set_value(RUMBLE_FIELD, strength)
+        self._setting_values.set_value(RUMBLE_FIELD, strength)
 
     @property
     def glyph_family(self) -> ControllerType | None:
         """The family whose names and icons prompts show for a pad, or None for the pad's own."""
-        return self.setting_values.get_glyph_family()
+        return self._setting_values.get_glyph_family()
 
     @glyph_family.setter
     def glyph_family(self, family: ControllerType | None) -> None:
-        self.setting_values.set_value(GLYPH_FIELD, AUTOMATIC if family is None else family)
+        self._setting_values.set_value(GLYPH_FIELD, AUTOMATIC if family is None else family)
 
     @property
     def unknown(self) -> list[str]:
@@ -174,7 +169,7 @@ class UserProfile:
             self._add_context(context)
         elif name not in self._default_maps:
             self._default_maps[name] = defaults.copy()
-        elif self._default_maps[name].get_frozen_map() is not defaults.get_frozen_map():
+        elif self._default_maps[name]._get_frozen_map() is not defaults._get_frozen_map():
             overrides = self._find_map_overrides(name)
             self.contexts[name], self._default_maps[name] = defaults.copy(), defaults.copy()
             self._apply_values(overrides)
@@ -210,7 +205,7 @@ class UserProfile:
         if action is None:
             self.response = self._default_response
             self._chosen_fields &= {NAME_FIELD}
-            self.setting_values.values.clear()
+            self._setting_values.values.clear()
         else:
             del self.action_settings[action]
         self._file.discard_unread_lines(None if action is None else get_action_id(action))
@@ -330,7 +325,7 @@ class UserProfile:
     def _get_declarations(self) -> Declarations:
         names = {context: self._get_names(context) for context in self._default_maps}
         modal_contexts = {context.name for context in self.known_contexts if context.modal}
-        return Declarations(names, self.setting_values.game_options, modal_contexts)
+        return Declarations(names, self._setting_values.game_options, modal_contexts)
 
     def _apply_values(self, values: Mapping[Field, Any]) -> None:
         self._chosen_fields.update(values)
@@ -343,7 +338,7 @@ class UserProfile:
             elif field.kind is FieldKind.RESPONSE:
                 settings[field.setting] = value
             elif field.kind in SETTING_KINDS:
-                self.setting_values.values[field] = value
+                self._setting_values.values[field] = value
             elif field.kind is FieldKind.OPPOSITES:
                 self._get_map(field.context).set_opposites(action, value)
             else:
@@ -359,7 +354,7 @@ class UserProfile:
         for context in (None, *self.contexts):
             self._default_maps.setdefault(context, ActionMap())
             values |= self._find_map_overrides(context)
-        return values | self._find_response_overrides() | self.setting_values.values
+        return values | self._find_response_overrides() | self._setting_values.values
 
     def _find_map_overrides(self, context: str | None) -> dict[Field, Any]:
         defaults = self._default_maps[context]
@@ -367,3 +362,46 @@ class UserProfile:
 
     def _find_response_overrides(self) -> dict[Field, Any]:
         return find_response_overrides(self.response, self._default_response, self._chosen_fields)
+
+
+_MAP_KINDS: Final = (FieldKind.BINDING, FieldKind.OPPOSITES)
+
+
+def find_map_overrides(
+    actions: ActionMap, defaults: ActionMap, context: str | None, chosen_fields: Set[Field]
+) -> dict[Field, Any]:
+    """Return the fields of ``actions`` that differ from ``defaults``, or are ``chosen_fields``."""
+    values, default_values = get_map_values(actions, context), get_map_values(defaults, context)
+    chosen = [f for f in chosen_fields if f.context == context and f.kind in _MAP_KINDS]
+    return {
+        field: values.get(field, get_empty_value(field))
+        for field in (*default_values, *values, *chosen)
+        if values.get(field) != default_values.get(field) or field in chosen_fields
+    }
+
+
+def find_response_overrides(
+    response: AnalogResponse, defaults: AnalogResponse, chosen_fields: Set[Field]
+) -> dict[Field, Any]:
+    """Return the fields of ``response`` that differ from ``defaults``, or are ``chosen_fields``."""
+    overrides = {}
+    for setting in RESPONSE_SETTINGS:
+        field = Field(FieldKind.RESPONSE, setting=setting)
+        value = get_setting(response, setting)
+        if value != get_setting(defaults, setting) or field in chosen_fields:
+            overrides[field] = value
+    return overrides
+
+
+def get_map_values(actions: ActionMap, context: str | None) -> dict[Field, Any]:
+    values: dict[Field, Any] = {
+        Field(FieldKind.BINDING, action_id, context): tuple(sources)
+        for action_id, sources in actions._group_sources().items()
+    }
+    for action_id, rule in actions._get_frozen_map().opposites.items():
+        values[Field(FieldKind.OPPOSITES, action_id, context)] = rule
+    return values
+
+
+def get_empty_value(field: Field) -> object:
+    return Opposites.NEUTRAL if field.kind is FieldKind.OPPOSITES else ()

@@ -90,7 +90,7 @@ def _describe_status(diagnosis: Diagnosis, slot: int) -> str:
         case BindingStatus.REBOUNDING:
             return "which is rebounding from a push in the opposite direction"
         case BindingStatus.UNDER_THRESHOLD:
-            return f"which reads {detail:.2f}, under its threshold of {source.press_threshold:.2f}"
+            return f"which reads {detail:.2f}, under its threshold of {source._press_threshold:.2f}"
         case BindingStatus.RELEASED_BY_HOLD_MODE:
             return "whose hold mode has toggled it off, or is between two repeats"
         case BindingStatus.PRESSED_SINCE_TICK:

@@ -173,8 +173,8 @@ def _create_action_prompt(
         sources = [each for each in sources if _is_on_screen(each, codes)]
         if not sources:
             return _create_finger_prompt(list_sources(None))
-    sources = [source for source in sources if source.info.device_type is not DeviceType.TOUCH]
-    sources.sort(key=lambda source: source.info.device_type is not DeviceType.JOYSTICK)
+    sources = [source for source in sources if source._info.device_type is not DeviceType.TOUCH]
+    sources.sort(key=lambda source: source._info.device_type is not DeviceType.JOYSTICK)
     if not sources:
         return _create_unbound_prompt()
     glyph_family = runtime.diagnostics.get_glyph_family(slot)
@@ -192,8 +192,8 @@ def _is_on_screen(source: Source, codes: frozenset[int]) -> bool:
 
 def _create_finger_prompt(sources: Sequence[Source]) -> Prompt:
     """Return the first of ``sources`` that fingers can use with no on-screen control."""
-    for source in sorted(sources, key=lambda each: each.info.device_type is not DeviceType.TOUCH):
-        if source.info.device_type is DeviceType.TOUCH:
+    for source in sorted(sources, key=lambda each: each._info.device_type is not DeviceType.TOUCH):
+        if source._info.device_type is DeviceType.TOUCH:
             return create_source_prompt(source, None)
         if source.control in _FINGER_LABELS and not source.modifiers:
             label = translate_text(_FINGER_LABELS[source.control])

@@ -39,8 +39,6 @@ class _LayerBindings(NamedTuple):
 class ChannelBindings:
     """The receivers of one channel, from the top of the stack down."""
 
-    __slots__ = ("_family", "_receivers", "fixed_bindings", "handlers", "reachable_bindings")
-
     def __init__(
         self, receivers: list[_LayerBindings | Handler], family: ControllerType | None
     ) -> None:
@@ -87,6 +85,21 @@ class BindingTable(dict[int, ChannelBindings]):
         self, entries: Sequence[StackEntry], device: DeviceState, environment: BindingEnvironment
     ) -> None:
         self._entries, self._device, self._environment = entries, device, environment
+        #: All that it is compiled from. A table with an equal key can take its place.
+        self.key = (entries, device.family, device.match_names, environment)
+
+    @property
+    def is_reusable(self) -> bool:
+        """False with a handler, which must not be kept alive once it is removed."""
+        return all(isinstance(entry, ContextLayer) for entry in self._entries)
+
+    def reset_bindings(self) -> None:
+        """Return to the state of a new table, but keep the channels that are still valid."""
+        for channel in self._device.character_codes:
+            self.pop(channel, None)
+        for channel_bindings in self.values():
+            for binding in channel_bindings.reachable_bindings:
+                binding.is_actuated = False
 
     @cached_property
     def layers(self) -> list[ReachableLayer]:
@@ -111,7 +124,7 @@ class BindingTable(dict[int, ChannelBindings]):
                 chords.sort(key=lambda chord: -len(chord.source.modifiers))
                 receivers.append(_LayerBindings(plain, tuple(chords), entry.is_consuming))
             elif not channel_codes <= layer.hidden_codes:
-                codes = entry.hidden_codes if isinstance(entry, ExclusiveHandler) else None
+                codes = entry._hidden_codes if isinstance(entry, ExclusiveHandler) else None
                 if codes is None or channel in codes:
                     receivers.append(entry)
         self[channel] = channel_bindings = ChannelBindings(receivers, self._device.family)

@@ -1,17 +1,19 @@
 """The public calls that change each slot's map, response and stack."""
 
-from collections.abc import Collection
+__lazy_modules__ = ["ecs_input.profiles.user_profile", "ecs_input.routing.text_capture"]
+
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager, ExitStack
 
 from ecs_input.controls.analog import AnalogResponse
-from ecs_input.controls.control_info import Control, get_control_info
+from ecs_input.controls.control_info import KEYBOARD_CODES, Control, get_control_info
 from ecs_input.controls.duration import convert_to_nanoseconds
-from ecs_input.controls.gamepad import DeviceKind
+from ecs_input.controls.gamepad import ControllerType, DeviceKind
 from ecs_input.controls.slots import ANY, AnySlot, expand_slot
 from ecs_input.controls.source import validate_control
 from ecs_input.controls.validation import format_value, validate_integer, validate_type
 from ecs_input.mapping.action_map import ActionMap, thaw_map
-from ecs_input.mapping.conflicts import Conflict
+from ecs_input.mapping.conflicts import Conflict, SlotBinding, find_conflicts
 from ecs_input.mapping.context import Context, FixedContext
 from ecs_input.profiles.user_profile import UserProfile
 from ecs_input.routing.capture import (
@@ -21,10 +23,14 @@ from ecs_input.routing.capture import (
     CaptureOptions,
 )
 from ecs_input.routing.capture_session import CaptureSession, KeyboardBlocker
-from ecs_input.routing.context_stack import ContextLayer, StackEntry, list_frozen_maps
+from ecs_input.routing.context_stack import (
+    ContextLayer,
+    StackEntry,
+    iterate_live_bindings,
+    list_frozen_maps,
+)
 from ecs_input.routing.handler import Handler
 from ecs_input.routing.input_router import InputRouter
-from ecs_input.routing.live_conflicts import find_live_conflicts
 from ecs_input.routing.slot_evaluator import SlotEvaluator
 from ecs_input.routing.text_capture import TextCapture, TextServices
 from ecs_input.state.tick_observer import ObserverSet
@@ -57,7 +63,7 @@ class Bindings:
             actions: The new map, which is copied.
             slot: A slot's number, or ``ANY`` for all.
         """
-        base_layer = ContextLayer(validate_type("actions", actions, ActionMap).get_frozen_map())
+        base_layer = ContextLayer(validate_type("actions", actions, ActionMap)._get_frozen_map())
         for evaluator in self._begin_change(slot):
             self._set_entries(evaluator, (base_layer, *evaluator.entries[1:]))
 
@@ -87,7 +93,7 @@ class Bindings:
             )
             profile.inherit_response(self._default_responses[evaluator.slot])
             evaluator.response, self._profiles[evaluator.slot] = profile.response, profile
-            evaluator.settings = profile.setting_values.create_player_settings()
+            evaluator.settings = profile._setting_values.create_player_settings()
 
     def push(
         self, context: Context | Handler, slot: int | AnySlot = ANY
@@ -102,7 +108,7 @@ class Bindings:
         """
         _validate_stack_item("push", context)
         entry: StackEntry = (
-            ContextLayer(context.actions.get_frozen_map(), context)
+            ContextLayer(context.actions._get_frozen_map(), context)
             if isinstance(context, Context)
             else context
         )
@@ -207,7 +213,7 @@ class Bindings:
         capture = TextCapture(self._end_session, router, services, text, max_length, controls)
         router.uses_characters = True  # for pasting
         self._begin_session(capture, None)
-        for handler in (*capture.companions, capture):
+        for handler in (*capture._extra_handlers, capture):
             self.push(handler)
         services.set_text_input(True)
         return capture
@@ -218,7 +224,7 @@ class Bindings:
         self._update_blockers()
 
     def _end_session(self, session: CaptureSession) -> None:
-        for handler in (session, self._sessions.pop(session), *session.companions):
+        for handler in (session, self._sessions.pop(session), *session._extra_handlers):
             self._remove_item(handler, ANY)
         if not any(isinstance(other, TextCapture) for other in self._sessions):
             self._router.composition = ""
@@ -279,4 +285,37 @@ def _apply_profile(entry: StackEntry, profile: UserProfile | None) -> StackEntry
     if isinstance(entry.context, FixedContext):
         return entry
     actions = profile.actions_for(entry.context) if entry.context else profile.actions
-    return ContextLayer(actions.get_frozen_map(), entry.context)
+    return ContextLayer(actions._get_frozen_map(), entry.context)
+
+
+def find_live_conflicts(router: InputRouter, slots: Sequence[int]) -> list[Conflict]:
+    """Return the conflicts on each of ``slots``, and with the slots that share their keyboard."""
+    conflicts: list[Conflict] = []
+    seen_stacks = set()
+    for slot in slots:
+        # Slots with the same stack have the same conflicts, which are reported once.
+        entries = router.slot_evaluators[slot].entries
+        stack = tuple(e.frozen_map if isinstance(e, ContextLayer) else id(e) for e in entries)
+        if stack not in seen_stacks:
+            seen_stacks.add(stack)
+            conflicts += _find_conflicts_among(router, (slot,))
+    if len(router.keyboard_slots) > 1:
+        conflicts += [
+            conflict
+            for conflict in _find_conflicts_among(router, router.keyboard_slots)
+            if len(set(conflict.slots)) == 2 and any(slot in slots for slot in conflict.slots)
+        ]
+    return conflicts
+
+
+def _find_conflicts_among(router: InputRouter, slots: Sequence[int]) -> list[Conflict]:
+    def list_bindings(family: ControllerType | None) -> list[SlotBinding]:
+        return [
+            SlotBinding(binding, slot)
+            for slot in slots
+            for binding in iterate_live_bindings(router.slot_evaluators[slot].entries, family)
+            # Slots share only keys: each has its own pads, and one has the mouse.
+            if len(slots) == 1 or binding.codes <= KEYBOARD_CODES
+        ]
+
+    return find_conflicts(list_bindings)

@@ -1,9 +1,10 @@
 """Waits for a player to use a control, for a rebinding screen."""
 
 from collections.abc import Callable, Collection
+from math import copysign
 from typing import Final, NamedTuple
 
-from ecs_input.controls.analog import RELEASE_RATIO, TRIGGER_THRESHOLD
+from ecs_input.controls.analog import RELEASE_RATIO, STICK_THRESHOLD, TRIGGER_THRESHOLD
 from ecs_input.controls.character import Character
 from ecs_input.controls.control_info import (
     Control,
@@ -22,12 +23,75 @@ from ecs_input.controls.mouse import MouseAxis, MouseButton
 from ecs_input.controls.refinements import chord, ranged
 from ecs_input.controls.source import Source
 from ecs_input.controls.vec2 import ZERO, Vec2
-from ecs_input.routing.axis_classifier import AxisClassifier, AxisRange
 from ecs_input.routing.capture_session import CaptureSession
 from ecs_input.routing.handler import InputEvent
 from ecs_input.routing.slot_evaluator import SlotEvaluator
 from ecs_input.state.action_event import Phase
 from ecs_input.state.clock import Clock
+
+#: Values below this magnitude are the centre of an axis.
+_CENTRE_RADIUS: Final = 0.15
+#: Values from this magnitude are an end of an axis.
+_END_MAGNITUDE: Final = 0.85
+#: Smaller changes are noise.
+_NOISE: Final = 0.05
+#: Nanoseconds without motion after which an axis is stationary.
+_STATIONARY_DURATION: Final = SECOND // 4
+
+
+class AxisRange(NamedTuple):
+    """The value of an axis at rest, and at full travel in the direction that it moved."""
+
+    rest: float
+    end: float
+
+
+class AxisClassifier:
+    """Follows one raw axis from its first known value.
+
+    An axis can read 0 until it first moves. A large first report is then either a pedal near its
+    rest or a centred axis that was pushed quickly, and only the later values distinguish them.
+    """
+
+    def __init__(self, value: float, is_at_rest: bool) -> None:
+        """Start from ``value``, which is the rest position if ``is_at_rest``."""
+        self._is_ambiguous = not is_at_rest and abs(value) >= STICK_THRESHOLD
+        self._start = value if is_at_rest or self._is_ambiguous else 0.0
+        self._value = value
+        self._stationary_time = 0
+        #: Whether it has been between its start and the centre. A released stick skips that.
+        self._has_moved_gradually = False
+
+    def update_value(self, value: float) -> AxisRange | None:
+        """Record a new ``value``, and return the range once the motion determines it."""
+        start, side = self._start, copysign(1, self._start)
+        if abs(value - self._value) >= _NOISE:
+            self._value, self._stationary_time = value, 0
+        if self._is_ambiguous:
+            if value * side <= -_CENTRE_RADIUS:
+                return AxisRange(side, -side)
+            self._has_moved_gradually |= _CENTRE_RADIUS <= value * side <= abs(start) - _NOISE
+            has_moved_outwards = abs(start) < _END_MAGNITUDE and (value - start) * side >= _NOISE
+            return AxisRange(0, side) if has_moved_outwards else None
+        if abs(value - start) < STICK_THRESHOLD:
+            return None
+        if abs(start) > STICK_THRESHOLD:
+            return AxisRange(side, -side)
+        return AxisRange(0, copysign(1, value - start))
+
+    def advance_time(self, dt: int) -> AxisRange | None:
+        """Add ``dt`` nanoseconds, and return the range if a stationary axis determines it."""
+        self._stationary_time += dt
+        if not self._is_ambiguous or self._stationary_time < _STATIONARY_DURATION:
+            return None
+        side, value = copysign(1, self._start), self._value
+        if abs(value) < _CENTRE_RADIUS and not self._has_moved_gradually:
+            return AxisRange(0, side)
+        if abs(value) <= STICK_THRESHOLD:
+            return AxisRange(side, -side)
+        is_undecided = abs(self._start) >= _END_MAGNITUDE or self._has_moved_gradually
+        return None if is_undecided else AxisRange(0, side)
+
 
 DEFAULT_CANCEL_CONTROLS: Final = (Key.ESCAPE, PadButton.START)
 DEFAULT_MODIFIERS: Final = tuple(MODIFIER_SIDES)
@@ -92,18 +156,18 @@ class Capture(CaptureSession):
         return None if self._remaining_time is None else max(0, self._remaining_time) / SECOND
 
     @property
-    def is_analog(self) -> bool:
+    def _is_analog(self) -> bool:
         """Whether it takes a stick, an axis or motion whole."""
         return self._options.is_analog
 
     @property
-    def prefers_characters(self) -> bool:
+    def _prefers_characters(self) -> bool:
         """Whether a key that types is captured as a ``Character``."""
         return self._options.prefers_characters
 
     def close(self) -> None:
         """Cancel the capture, unless it is already over."""
-        self.finish_session(is_cancelled=True)
+        self._finish_session(is_cancelled=True)
 
     def _observe_tick(self) -> None:
         for axis, classifier in self._classifiers.items():
@@ -132,7 +196,7 @@ class Capture(CaptureSession):
 
     def _handle_press(self, control: Control, event: InputEvent) -> None:
         if not _find_overlap(control, self._options.modifiers, event):
-            if self.prefers_characters and event.characters:
+            if self._prefers_characters and event.characters:
                 control = Character(event.characters[-1])
                 if not control.character.isalpha():  # these modifiers are part of the symbol
                     self._held_modifiers = [
@@ -161,13 +225,13 @@ class Capture(CaptureSession):
             # Each step of the mouse counts, but a hand's tremor must not add up to a turn.
             step = Vec2(event.vector.length(), 0) if control is MouseAxis.MOTION else event.vector
             self._travels[control] = travel = travel + step
-            if self.is_analog and travel.length() > _OTHER_MIN_TRAVELS.get(control, _MIN_TRAVEL):
+            if self._is_analog and travel.length() > _OTHER_MIN_TRAVELS.get(control, _MIN_TRAVEL):
                 self._accept_source(Source(control), event)
         else:
             self._handle_deflection(control, event)
 
     def _handle_deflection(self, control: Control, event: InputEvent) -> None:
-        info, threshold = get_control_info(control), Source(control).press_threshold
+        info, threshold = get_control_info(control), Source(control)._press_threshold
         level = 0.0 if self._is_rebounding(info.channel) else event.vector.length()
         if level >= threshold and control not in self._deflected_controls:
             self._deflected_controls.add(control)
@@ -194,9 +258,9 @@ class Capture(CaptureSession):
         modifiers = [each for each in held_modifiers if not controls_overlap(each, source.control)]
         self.source = chord(*modifiers, source) if modifiers else source
         is_touch = event.device.kind is DeviceKind.TOUCH
-        if source.info.is_on_pad:
+        if source._info.is_on_pad:
             self.family = TOUCH_FAMILY if is_touch else event.device.family
-        self.finish_session(is_cancelled=False)
+        self._finish_session(is_cancelled=False)
 
     def _is_rebounding(self, channel: int) -> bool:
         axes = (

@@ -11,7 +11,7 @@ class CaptureSession(ExclusiveHandler, TickObserver):
     """A handler that removes itself from the stack, by calling ``on_finish``."""
 
     #: Further handlers that are on the stack for as long as it is.
-    companions: tuple[Handler, ...] = ()
+    _extra_handlers: tuple[Handler, ...] = ()
 
     def __init__(self, on_finish: Callable[[CaptureSession], None]) -> None:
         self._on_finish = on_finish
@@ -19,7 +19,7 @@ class CaptureSession(ExclusiveHandler, TickObserver):
         self.done = False
         self.cancelled = False
 
-    def finish_session(self, is_cancelled: bool) -> None:
+    def _finish_session(self, is_cancelled: bool) -> None:
         """End the capture, unless it is already over."""
         if not self.done:
             self.done, self.cancelled = True, is_cancelled
@@ -29,7 +29,7 @@ class CaptureSession(ExclusiveHandler, TickObserver):
 class KeyboardBlocker(ExclusiveHandler):
     """Hides a captured key from the other slots that share the keyboard."""
 
-    hidden_codes = KEYBOARD_CODES
+    _hidden_codes = KEYBOARD_CODES
 
     def __init__(self, capturing_slot: int | None) -> None:
         #: The slot that waits for a key, if any does.

@@ -1,7 +1,7 @@
 """The held modifiers and the channel claims of one slot."""
 
 from collections.abc import Callable
-from typing import cast
+from typing import NamedTuple, cast
 
 from attrs import evolve
 
@@ -20,22 +20,14 @@ from ecs_input.routing.binding_table import BindingGroup, BindingTable, Selectio
 from ecs_input.routing.compiled_binding import CompiledBinding
 from ecs_input.routing.device_state import DeviceState
 from ecs_input.routing.handler import Handler, HandlerInvoker, InputEvent
+from ecs_input.routing.pending_work import PendingWork
 from ecs_input.state.action_event import Phase
+from ecs_input.state.clock import Clock
 from ecs_input.state.slot_sample import SlotSample
 
 
 class ChannelUsage:
     """Where each channel that is in use on one device has gone, on one slot."""
-
-    __slots__ = (
-        "active_bindings",
-        "actuated_codes",
-        "channel_claims",
-        "device",
-        "handler_claims",
-        "sample",
-        "table",
-    )
 
     def __init__(self, device: DeviceState, sample: SlotSample, table: BindingTable) -> None:
         self.device, self.sample, self.table = device, sample, table
@@ -78,10 +70,17 @@ class ChannelUsage:
         return channel in self.channel_claims and channel in self.handler_claims
 
 
+class SlotEnvironment(NamedTuple):
+    """What the evaluators of one slot share."""
+
+    sample: SlotSample
+    resolver: ChordResolver
+    pending_work: PendingWork
+    clock: Clock
+
+
 class ChordResolver:
     """Decides between chords, handlers and plain bindings, across all of a slot's devices."""
-
-    __slots__ = ("can_claim_channels", "has_analog_modifiers", "invoker", "slot", "usages")
 
     def __init__(self, slot: int, invoker: HandlerInvoker) -> None:
         self.slot, self.invoker = slot, invoker

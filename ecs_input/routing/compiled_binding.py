@@ -71,7 +71,7 @@ class CompiledBinding(ValueContributor):
     ) -> None:
         #: The source, and its codes that no higher layer hides.
         self.source, self.codes = source, _ = binding.source, binding.codes
-        is_digital = source.info.value_type is ValueType.BUTTON
+        is_digital = source._info.value_type is ValueType.BUTTON
         super().__init__(environment.accumulator, binding.action_id, is_digital)
         #: The index of its layer, from the top of the stack.
         self.depth = depth
@@ -87,8 +87,8 @@ class CompiledBinding(ValueContributor):
         if settings and (scale := get_scale(settings, source)) != UNSCALED:
             self.user_modifiers += (ScaleModifier(*scale),)
         self.vector = _apply_modifiers(_list_output_modifiers(source), *UNIT)
-        self.press_level = source.press_threshold - _ROUNDING_ERROR
-        self.release_level = source.press_threshold * RELEASE_RATIO - _ROUNDING_ERROR
+        self.press_level = source._press_threshold - _ROUNDING_ERROR
+        self.release_level = source._press_threshold * RELEASE_RATIO - _ROUNDING_ERROR
         #: Whether it is past its threshold. It can be so with no press, until it gets a fresh one.
         self.is_actuated = False
 
@@ -112,7 +112,7 @@ class CompiledBinding(ValueContributor):
 
     def shares_input(self, other: CompiledBinding) -> bool:
         """Return whether one use of their channel reaches both, as a key and its character do."""
-        return not self.source.info.is_analog or not self.codes.isdisjoint(other.codes)
+        return not self.source._info.is_analog or not self.codes.isdisjoint(other.codes)
 
     def create_reading(self, level: float, vector: Pair) -> Reading:
         """Apply the game's modifiers. If one returns zero or raises, the control is at rest."""
@@ -138,7 +138,7 @@ class DirectionBinding(CompiledBinding):
         self, binding: ResolvedBinding, depth: int, environment: BindingEnvironment
     ) -> None:
         super().__init__(binding, depth, environment)
-        self._direction = self.source.info.direction
+        self._direction = self.source._info.direction
 
     def read_position(self, x: float, y: float) -> Reading:
         level = get_direction_level(x, y, self._direction, self.is_actuated)
@@ -165,7 +165,7 @@ class AnalogBinding(CompiledBinding):
         ]
         #: The limits on x and y that exclude the hidden or unbound halves, if there are any.
         self._bounds = None if all(bounds) else bounds
-        self._has_two_axes = self.source.info.has_two_axes
+        self._has_two_axes = self.source._info.has_two_axes
         self._response_modifiers = _list_response_modifiers(self.source, environment)
         self._output_modifiers = _list_output_modifiers(self.source)
 
@@ -189,7 +189,7 @@ def compile_binding(
     binding: ResolvedBinding, depth: int, environment: BindingEnvironment
 ) -> CompiledBinding:
     """Return the compiled form of ``binding``, which has only its visible codes."""
-    info = binding.source.info
+    info = binding.source._info
     if info.is_momentary or (info.value_type is ValueType.BUTTON and not info.is_analog):
         return CompiledBinding(binding, depth, environment)
     if info.value_type is ValueType.BUTTON:
@@ -209,7 +209,7 @@ def _list_response_modifiers(
 ) -> tuple[ValueModifier, ...]:
     """Return the refinements that decide how far the control counts as pushed."""
     modifiers: list[ValueModifier] = [RangeModifier(*source.range)] if source.range else []
-    if source.info.device_type is DeviceType.JOYSTICK:
+    if source._info.device_type is DeviceType.JOYSTICK:
         # Only the binding knows where a raw axis rests, so it applies the dead zone.
         response = environment.joystick_response
         size = response.dead_zone if source.dead_zone is None else source.dead_zone

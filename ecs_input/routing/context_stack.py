@@ -42,7 +42,7 @@ class ReachableLayer(NamedTuple):
 
     def get_codes_hidden_below(self) -> frozenset[int]:
         """Return the codes that the next layer cannot receive, unless this one is modal."""
-        codes = self.entry.hidden_codes if isinstance(self.entry, ExclusiveHandler) else None
+        codes = self.entry._hidden_codes if isinstance(self.entry, ExclusiveHandler) else None
         if (
             self.device_bindings
             and isinstance(self.entry, ContextLayer)
@@ -57,7 +57,7 @@ class ReachableLayer(NamedTuple):
 def is_modal(entry: StackEntry) -> bool:
     if isinstance(entry, ContextLayer):
         return entry.context is not None and entry.context.modal
-    return isinstance(entry, ExclusiveHandler) and entry.hidden_codes is None
+    return isinstance(entry, ExclusiveHandler) and entry._hidden_codes is None
 
 
 def list_frozen_maps(entries: Sequence[StackEntry]) -> list[FrozenActionMap]:

@@ -1,6 +1,7 @@
 """Passes the events of one device through the stack of one slot."""
 
 from collections.abc import Callable
+from typing import Final
 
 from ecs_input.controls.action_edge import CANCEL, PRESS, RELEASE, EdgeKind
 from ecs_input.controls.analog import AnalogResponse
@@ -9,41 +10,30 @@ from ecs_input.controls.vec2 import UNIT, ZERO, Vec2
 from ecs_input.routing.axis_evaluator import AxisEvaluator
 from ecs_input.routing.binding_migration import BindingMigration
 from ecs_input.routing.binding_table import BindingGroup, BindingTable
-from ecs_input.routing.chord_resolver import ChannelUsage, ChordResolver
+from ecs_input.routing.chord_resolver import ChannelUsage, SlotEnvironment
 from ecs_input.routing.context_stack import ContextLayer
 from ecs_input.routing.device_state import DeviceState
 from ecs_input.routing.handler import InputEvent
-from ecs_input.routing.pending_work import PendingWork
 from ecs_input.state.accumulator import add_vector
 from ecs_input.state.action_event import Phase
-from ecs_input.state.clock import Clock
-from ecs_input.state.slot_sample import SlotSample
+
+_MAX_RETIRED_TABLES: Final = 4
 
 
 class DeviceEvaluator(ChannelUsage):
-    __slots__ = (
-        "_cancel_toggles",
-        "_clock",
-        "_pending_work",
-        "_response",
-        "axis_evaluators",
-        "resolver",
-    )
-
     def __init__(
         self,
         device: DeviceState,
-        sample: SlotSample,
         table: BindingTable,
         response: AnalogResponse,
-        resolver: ChordResolver,
-        pending_work: PendingWork,
-        clock: Clock,
+        environment: SlotEnvironment,
         cancel_toggles: Callable[[DeviceState], None],
     ) -> None:
+        sample, self.resolver, _, self._clock = self._environment = environment
         super().__init__(device, sample, table)
-        self._response, self.resolver, self._cancel_toggles = response, resolver, cancel_toggles
-        self._pending_work, self._clock = pending_work, clock
+        self._response, self._cancel_toggles = response, cancel_toggles
+        #: Recent tables, since a game pushes and removes the same contexts again and again.
+        self._retired_tables: list[BindingTable] = []
         #: The evaluator of each analog channel that has had a position.
         self.axis_evaluators: dict[int, AxisEvaluator] = {}
 
@@ -87,7 +77,7 @@ class DeviceEvaluator(ChannelUsage):
                 _, vector = binding.read_position(*UNIT)
                 press_count = factor = notch_count
             else:
-                signed_amount = amount if code == binding.source.info.channel else -amount
+                signed_amount = amount if code == binding.source._info.channel else -amount
                 _, vector = binding.create_reading(1.0, Vec2(*binding.vector) * signed_amount)
                 press_count, factor = 0, 1
             if vector is not None and factor:
@@ -112,7 +102,7 @@ class DeviceEvaluator(ChannelUsage):
                 break
 
     def add_axis_evaluator(self, channel: int) -> AxisEvaluator:
-        evaluator = AxisEvaluator(self, channel, self.resolver, self._pending_work, self._clock)
+        evaluator = AxisEvaluator(self, channel, self._environment)
         evaluator.reset_bindings(self._response)
         self.axis_evaluators[channel] = evaluator
         return evaluator
@@ -137,6 +127,14 @@ class DeviceEvaluator(ChannelUsage):
 
     def set_table(self, table: BindingTable, response: AnalogResponse) -> None:
         """Discard the old stack. Every device of a slot does this before any migrates."""
+        retired_tables = self._retired_tables
+        for index, retired_table in enumerate(retired_tables):
+            if retired_table.key == table.key:
+                table = retired_tables.pop(index)
+                table.reset_bindings()
+                break
+        if self.table.is_reusable:
+            self._retired_tables = [self.table, *retired_tables[: _MAX_RETIRED_TABLES - 1]]
         self.table, self._response = table, response
         for evaluator in self.axis_evaluators.values():
             evaluator.reset_bindings(response)

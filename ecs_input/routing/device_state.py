@@ -11,22 +11,6 @@ CENTRE: Final = (0.0, 0.0)
 
 
 class DeviceState:
-    __slots__ = (
-        "active_device",
-        "available_codes",
-        "axes",
-        "character_codes",
-        "device_type",
-        "family",
-        "has_gyro",
-        "last_use_time",
-        "match_names",
-        "name",
-        "number",
-        "positions",
-        "pressed_codes",
-    )
-
     def __init__(
         self, device_type: DeviceType, family: ControllerType | None = None, name: str = ""
     ) -> None:

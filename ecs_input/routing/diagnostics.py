@@ -68,8 +68,6 @@ type _Finding = tuple[BindingStatus, Any]
 
 
 class RoutingDiagnostics:
-    __slots__ = ("_cached_revision", "_live_sources", "_router")
-
     def __init__(self, router: InputRouter) -> None:
         self._router, self._cached_revision = router, router.revision
         #: By slot and family.
@@ -83,7 +81,7 @@ class RoutingDiagnostics:
     def is_focus_blocking(self, sources: list[Source]) -> bool:
         """Return whether lack of focus keeps all of ``sources`` from being read."""
         router = self._router
-        reads_pad = router.reads_gamepads and any(source.info.is_on_pad for source in sources)
+        reads_pad = router.reads_gamepads and any(source._info.is_on_pad for source in sources)
         return not router.has_focus and not reads_pad
 
     def get_glyph_family(self, slot: int) -> ControllerType | None:
@@ -160,11 +158,11 @@ class RoutingDiagnostics:
         }
         finding: _Finding | None = (BindingStatus.ON_OTHER_SLOT, list(evaluators))
         if slot in evaluators:
-            finding = _find_obstacle(binding, layer, evaluators[slot], used_codes)
+            finding = _find_blocker(binding, layer, evaluators[slot], used_codes)
         is_reachable = finding is None
         if finding is None and used_codes:
             finding = _diagnose_use(binding, evaluators[slot], get_code_channel(used_codes[0]))
-        elif finding is None and binding.source.info.is_relative:
+        elif finding is None and binding.source._info.is_relative:
             finding = _diagnose_motion(binding.source, evaluators[slot])
         status, detail = finding or (BindingStatus.UNUSED, None)
         return Diagnosis(
@@ -177,13 +175,13 @@ def is_available_on(source: Source, family: ControllerType | None) -> bool:
     if isinstance(source.control, PadGyro | PadTouchpad):
         has_touchpad = family is not ControllerType.NINTENDO or source.control is PadGyro.AIM
         return has_touchpad and family not in (ControllerType.XBOX, ControllerType.UNKNOWN)
-    return family is ControllerType.UNKNOWN or source.info.device_type is not DeviceType.JOYSTICK
+    return family is ControllerType.UNKNOWN or source._info.device_type is not DeviceType.JOYSTICK
 
 
 def _has_control(device: DeviceState, source: Source) -> bool:
-    if device.family is None or not source.info.is_on_pad:
-        is_finger = source.info.device_type is DeviceType.TOUCH
-        return device.device_type is (DeviceType.MOUSE if is_finger else source.info.device_type)
+    if device.family is None or not source._info.is_on_pad:
+        is_finger = source._info.device_type is DeviceType.TOUCH
+        return device.device_type is (DeviceType.MOUSE if is_finger else source._info.device_type)
     if device.available_codes is not None:
         return not device.available_codes.isdisjoint(get_codes(source.control, device.family))
     if source.control is PadGyro.AIM:
@@ -208,7 +206,7 @@ def _list_used_codes(control: Control, device: DeviceState) -> list[int]:
     ]
 
 
-def _find_obstacle(
+def _find_blocker(
     binding: Binding, own_layer: ContextLayer, evaluator: DeviceEvaluator, used_codes: list[int]
 ) -> _Finding | None:
     """Return what keeps ``binding`` from working at all."""
@@ -252,7 +250,9 @@ def _diagnose_use(binding: Binding, evaluator: DeviceEvaluator, channel: int) ->
 def _diagnose_motion(source: Source, evaluator: DeviceEvaluator) -> _Finding | None:
     if source.control is PadGyro.AIM and not evaluator.device.has_gyro:
         return BindingStatus.NO_SENSOR_DATA, None
-    bindings = evaluator.table[source.info.channel].select_bindings(evaluator.resolver.is_satisfied)
+    bindings = evaluator.table[source._info.channel].select_bindings(
+        evaluator.resolver.is_satisfied
+    )
     if source.modifiers and not any(each.source == source for each in bindings.bindings):
         return BindingStatus.NEEDS_MODIFIERS, None
     return None
@@ -261,4 +261,4 @@ def _diagnose_motion(source: Source, evaluator: DeviceEvaluator) -> _Finding | N
 def _describe_entry(entry: StackEntry) -> str:
     if isinstance(entry, ContextLayer) and entry.context:
         return f"the {'modal ' * entry.context.modal}context {entry.context.name!r}"
-    return entry.description if isinstance(entry, ExclusiveHandler) else repr(entry)
+    return entry._description if isinstance(entry, ExclusiveHandler) else repr(entry)

@@ -46,9 +46,9 @@ class ExclusiveHandler:
     """A handler that hides controls outright, including those that are already held."""
 
     #: The codes that it hides, or None for all.
-    hidden_codes: frozenset[int] | None = None
+    _hidden_codes: frozenset[int] | None = None
     #: How ``explain`` refers to it.
-    description = "a capture"
+    _description = "a capture"
 
     def handle(self, event: InputEvent, /) -> bool:
         """Return True, to hide the event from whatever is below."""
@@ -57,8 +57,6 @@ class ExclusiveHandler:
 
 class HandlerInvoker:
     """Calls handlers, and defers their exceptions."""
-
-    __slots__ = ("_pending_work", "is_in_handler")
 
     def __init__(self, pending_work: PendingWork) -> None:
         self._pending_work = pending_work

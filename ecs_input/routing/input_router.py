@@ -6,7 +6,7 @@ from ecs_input.controls.control_info import Control
 from ecs_input.controls.slots import validate_slot
 from ecs_input.mapping.frozen_map import FrozenActionMap
 from ecs_input.routing.capture import Capture
-from ecs_input.routing.chord_resolver import ChordResolver
+from ecs_input.routing.chord_resolver import ChordResolver, SlotEnvironment
 from ecs_input.routing.context_stack import ContextLayer
 from ecs_input.routing.device_state import DeviceState
 from ecs_input.routing.handler import HandlerInvoker
@@ -19,28 +19,6 @@ from ecs_input.state.input_sample import InputSample
 class InputRouter:
     """Keeps each event and each change of bindings in the order that they happened."""
 
-    __slots__ = (
-        "_flush_backend",
-        "_invoker",
-        "_is_first_tick",
-        "changed_slots",
-        "clock",
-        "composition",
-        "devices",
-        "has_focus",
-        "keyboard_slots",
-        "on_keyboard_routed",
-        "on_slot_changed",
-        "pending_moves",
-        "pending_work",
-        "reads_gamepads",
-        "revision",
-        "slot_evaluators",
-        "symbol_slots",
-        "used_motion_controls",
-        "uses_characters",
-    )
-
     def __init__(
         self,
         sample: InputSample,
@@ -52,7 +30,10 @@ class InputRouter:
         self.pending_work = pending_work = PendingWork()
         self._invoker = invoker = HandlerInvoker(pending_work)
         self.slot_evaluators = [
-            SlotEvaluator(slot_sample, base_map, ChordResolver(slot, invoker), pending_work, clock)
+            SlotEvaluator(
+                base_map,
+                SlotEnvironment(slot_sample, ChordResolver(slot, invoker), pending_work, clock),
+            )
             for slot, slot_sample in enumerate(sample._slot_samples)
         ]
         #: Every connected device, whether or not it has a slot.
@@ -84,7 +65,7 @@ class InputRouter:
         """Have the backend report the controls on a slot's stack that it otherwise leaves off."""
         self.symbol_slots.discard(evaluator.slot)
         for entry in evaluator.entries:
-            has_symbols = isinstance(entry, Capture) and entry.prefers_characters
+            has_symbols = isinstance(entry, Capture) and entry._prefers_characters
             if isinstance(entry, ContextLayer):
                 has_symbols = entry.frozen_map.has_symbols
                 self.uses_characters |= bool(entry.frozen_map.characters)

@@ -6,8 +6,6 @@ from collections.abc import Callable
 class PendingWork:
     """Whoever adds work sets ``is_due``, so that an idle tick tests only that."""
 
-    __slots__ = ("error", "is_due", "timers")
-
     def __init__(self) -> None:
         self.is_due = True
         #: For each rebounding axis and auto-repeating action, a call to make before every tick.

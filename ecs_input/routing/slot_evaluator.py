@@ -8,7 +8,7 @@ from ecs_input.mapping.frozen_map import FrozenActionMap, ResolvedBinding
 from ecs_input.mapping.player_settings import HoldMode, PlayerSettings
 from ecs_input.routing.binding_migration import BindingMigration
 from ecs_input.routing.binding_table import BindingTable
-from ecs_input.routing.chord_resolver import ChordResolver
+from ecs_input.routing.chord_resolver import SlotEnvironment
 from ecs_input.routing.compiled_binding import BindingEnvironment, CompiledBinding
 from ecs_input.routing.context_stack import (
     ContextLayer,
@@ -20,38 +20,14 @@ from ecs_input.routing.context_stack import (
 from ecs_input.routing.device_evaluator import DeviceEvaluator
 from ecs_input.routing.device_state import DeviceState
 from ecs_input.routing.hold_modes import HoldAdapter, create_hold_adapter
-from ecs_input.routing.pending_work import PendingWork
-from ecs_input.state.clock import Clock
-from ecs_input.state.slot_sample import SlotSample
 
 
 class SlotEvaluator:
     """Changes take effect in ``recompile_bindings``, so that several in a row count as one."""
 
-    __slots__ = (
-        "_clock",
-        "_compiled_entries",
-        "_hold_adapters",
-        "_pending_work",
-        "_resolver",
-        "device_evaluators",
-        "entries",
-        "response",
-        "sample",
-        "settings",
-        "slot",
-    )
-
-    def __init__(
-        self,
-        sample: SlotSample,
-        base_map: FrozenActionMap,
-        resolver: ChordResolver,
-        pending_work: PendingWork,
-        clock: Clock,
-    ) -> None:
-        self.slot, self.sample, self._resolver = resolver.slot, sample, resolver
-        self._pending_work, self._clock = pending_work, clock
+    def __init__(self, base_map: FrozenActionMap, environment: SlotEnvironment) -> None:
+        self.sample, self._resolver, self._pending_work, _ = self._environment = environment
+        self.slot = self._resolver.slot
         self.response, self.settings = AnalogResponse(), PlayerSettings()
         self._hold_adapters: dict[ActionId, HoldAdapter] = {}
         #: The stack from the base map up: as the game last set it, and as the devices have it.
@@ -61,15 +37,9 @@ class SlotEvaluator:
 
     def add_device(self, device: DeviceState) -> DeviceEvaluator:
         """Route ``device`` to this slot. Values carry over, and buttons need a fresh press."""
+        table = self._create_table(self._compiled_entries, device)
         evaluator = DeviceEvaluator(
-            device,
-            self.sample,
-            self._create_table(self._compiled_entries, device),
-            self.response,
-            self._resolver,
-            self._pending_work,
-            self._clock,
-            self._cancel_toggles,
+            device, table, self.response, self._environment, self._cancel_toggles
         )
         self.device_evaluators.append(evaluator)
         self._resolver.usages.append(evaluator)

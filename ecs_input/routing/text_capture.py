@@ -42,8 +42,8 @@ class TextCapture(CaptureSession):
         cancel_controls: Further buttons that cancel it.
     """
 
-    hidden_codes = KEYBOARD_CODES
-    description = "a text capture"
+    _hidden_codes = KEYBOARD_CODES
+    _description = "a text capture"
 
     def __init__(
         self,
@@ -58,7 +58,7 @@ class TextCapture(CaptureSession):
         self.text: str = text[:max_length]
         self._router, self._services, self._max_length = router, services, max_length
         self._cancel_handler = _CancelHandler(self, cancel_controls)
-        self.companions = (self._cancel_handler,) if cancel_controls else ()
+        self._extra_handlers = (self._cancel_handler,) if cancel_controls else ()
         #: The number of characters after the caret, which so stays at the end of a new text.
         self._tail_length = 0
         self._held_keys: set[Control] = set()
@@ -92,7 +92,7 @@ class TextCapture(CaptureSession):
 
     def close(self) -> None:
         """Finish as Return does."""
-        self.finish_session(is_cancelled=False)
+        self._finish_session(is_cancelled=False)
 
     def _observe_tick(self) -> None:
         if self._router.composition:
@@ -123,7 +123,7 @@ class TextCapture(CaptureSession):
         has_modifier = self._is_held(Key.CTRL) or self._is_held(Key.META)
         is_shortcut = has_modifier and not self._is_held(Key.ALT)
         if key in _FINISHING_KEYS:
-            self.finish_session(is_cancelled=key is Key.ESCAPE)
+            self._finish_session(is_cancelled=key is Key.ESCAPE)
         elif key in _EDITING_KEYS:
             self._repeated_key, self._repeat_timer = key, RepeatTimer(delay=0.4, interval=0.04)
             self._edit_text(key, 1)
@@ -173,5 +173,5 @@ class _CancelHandler:
             )
         )
         if is_cancel:
-            self._capture.finish_session(is_cancelled=True)
+            self._capture._finish_session(is_cancelled=True)
         return is_cancel

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, Final, NamedTuple, cast
 from weakref import finalize
 from zlib import crc32
 
-from ecs_input.profiles.locked_files import retry_while_locked
+from ecs_input.profiles.atomic_file import retry_while_locked
 from ecs_input.state.frame import DecodeError
 
 MAGIC: Final = b"\x89ECSINPUT\n"
@@ -21,7 +21,7 @@ MAX_BLOCK_SIZE: Final = 4 * 1024 * 1024
 
 _MAX_BYTES_IN_MEMORY: Final = 1024 * 1024
 _HAS_DATA: Final = 0x8000
-_IS_ELSEWHERE: Final = 0x4000
+_IS_IN_OTHER_WORLD: Final = 0x4000
 _SHORT: Final = Struct(">H")
 _SIZE_AND_CHECKSUM: Final = Struct(">II")
 
@@ -32,7 +32,7 @@ class Block(NamedTuple):
     tick_count: int
     data: bytes | None
     #: Whether the ticks are of a world that the recorder was not in.
-    is_elsewhere: bool = False
+    is_in_other_world: bool = False
 
 
 class FilePosition(NamedTuple):
@@ -83,13 +83,15 @@ class BlockWriter:
         #: The bytes up to the end of the first block, which tell this file from a replacement.
         self._signature = b""
 
-    def write_block(self, tick_count: int, data: bytes | None, is_elsewhere: bool = False) -> None:
+    def write_block(
+        self, tick_count: int, data: bytes | None, is_in_other_world: bool = False
+    ) -> None:
         """Write a block at ``position``.
 
         Raises:
             FileExistsError: Another recording has replaced this one.
         """
-        count_and_flags = tick_count | _IS_ELSEWHERE * is_elsewhere
+        count_and_flags = tick_count | _IS_IN_OTHER_WORLD * is_in_other_world
         header = _SHORT.pack(count_and_flags)
         body = b""
         if data is not None:
@@ -146,7 +148,7 @@ class _BlockLocation(NamedTuple):
     tick_count: int
     offset: int
     size: int | None
-    is_elsewhere: bool
+    is_in_other_world: bool
 
 
 class BlockFile:
@@ -162,16 +164,16 @@ class BlockFile:
         self._locations: list[_BlockLocation] = []
         with retry_while_locked(lambda: path.open("rb")) as file:
             self.version = _read_version(file, path)
-            for tick_count, data, is_elsewhere in _read_whole_blocks(file, path):
+            for tick_count, data, is_in_other_world in _read_whole_blocks(file, path):
                 size = None if data is None else len(data)
                 offset = self._copy.tell()
-                self._locations.append(_BlockLocation(tick_count, offset, size, is_elsewhere))
+                self._locations.append(_BlockLocation(tick_count, offset, size, is_in_other_world))
                 self._copy.write(data or b"")
 
     def __getitem__(self, index: int) -> Block:
-        tick_count, offset, size, is_elsewhere = self._locations[index]
+        tick_count, offset, size, is_in_other_world = self._locations[index]
         self._copy.seek(offset)
-        return Block(tick_count, None if size is None else self._copy.read(size), is_elsewhere)
+        return Block(tick_count, None if size is None else self._copy.read(size), is_in_other_world)
 
     def __iter__(self) -> Iterator[Block]:
         return map(self.__getitem__, range(len(self._locations)))
@@ -244,5 +246,5 @@ def _parse_blocks(file: BinaryIO, corruption_error: DecodeError) -> Iterator[Blo
                 raise corruption_error
         if not count_and_flags and file.read(1):
             raise corruption_error
-        tick_count = count_and_flags & ~(_HAS_DATA | _IS_ELSEWHERE)
-        yield Block(tick_count, body, bool(count_and_flags & _IS_ELSEWHERE))
+        tick_count = count_and_flags & ~(_HAS_DATA | _IS_IN_OTHER_WORLD)
+        yield Block(tick_count, body, bool(count_and_flags & _IS_IN_OTHER_WORLD))

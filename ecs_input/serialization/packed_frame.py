@@ -58,27 +58,27 @@ def pack_frame(frame: Frame) -> tuple[Any, ...]:
     ]
     return (
         edges,
-        tuple(frame.held_ids),
-        frame.values,
-        frame.deltas,
-        None if frame.pointer is NO_POINTER else _pack_pointer(frame.pointer),
-        AXES_LAYOUT.pack(*frame.axes),
-        DEVICE_NUMBERS[frame.device],
+        tuple(frame._held_ids),
+        frame._values,
+        frame._deltas,
+        None if frame._pointer is NO_POINTER else _pack_pointer(frame._pointer),
+        AXES_LAYOUT.pack(*frame._axes),
+        DEVICE_NUMBERS[frame._device],
         *pack_sections(frame),
     )
 
 
 def pack_sections(frame: Frame) -> tuple[dict[int, object], ...]:
     """Return the map of sections as one further field, or no field if it would be empty."""
-    return ({STALL_SECTION: True},) if STALL_MARKER in frame.markers else ()
+    return ({STALL_SECTION: True},) if STALL_MARKER in frame._markers else ()
 
 
 def list_stored_edges(frame: Frame) -> Sequence[ActionEdge]:
     """Return the edges of ``frame``, with a pair that alternates in place of each marker."""
-    if not frame.markers:
-        return frame.edges
-    edges, held_ids = [], set(get_previous_held(frame.edges, frame.held_ids))
-    for item in interleave_markers(frame.edges, frame.markers):
+    if not frame._markers:
+        return frame._edges
+    edges, held_ids = [], set(get_previous_held(frame._edges, frame._held_ids))
+    for item in interleave_markers(frame._edges, frame._markers):
         if isinstance(item, ActionEdge):
             edges.append(item)
             held_ids ^= {item.action_id}

@@ -52,7 +52,7 @@ class Recording:
         unpressed_ids: set[ActionId] = set()
         for _ in range(self.ticks):
             state: StoredState | None = None
-            while (tick := reader.take_tick()).is_elsewhere:
+            while (tick := reader.take_tick()).is_in_other_world:
                 frame, state = tick.frames.get(slot) or frame.steady(), {} if has_entity else None
                 reader.skip_idle_ticks()
             frame = tick.frames.get(slot) or frame.steady()
@@ -63,11 +63,11 @@ class Recording:
                 yield frame
                 continue
             if state is not None:
-                held_ids = get_previous_held(frame.edges, frame.held_ids).keys()
+                held_ids = get_previous_held(frame._edges, frame._held_ids).keys()
                 unpressed_ids = held_ids - set(state.get("held_by_input", ()))
             prior_state = None if state is None else _GhostStart(state, self.path)
             step = GhostStep(prior_state, _remove_holds(frame, unpressed_ids))
-            unpressed_ids = unpressed_ids - {edge.action_id for edge in frame.edges}
+            unpressed_ids = unpressed_ids - {edge.action_id for edge in frame._edges}
             yield evolve(frame, ghost_step=step)
 
     def _find_id(self, name: Any) -> Any:
@@ -106,8 +106,10 @@ def _select_ghost_state(start: Start, slot: int) -> tuple[StoredState, bool]:
 
 def _remove_holds(frame: Frame, unpressed_ids: set[ActionId]) -> Frame:
     """Return ``frame`` for an entity that needs a fresh press of each of ``unpressed_ids``."""
-    previous_ids = get_previous_held(frame.edges, frame.held_ids).keys() - unpressed_ids
-    held_ids = frame.held_ids - (unpressed_ids - {edge.action_id for edge in frame.edges})
-    cursor = frame.pointer.cursor
-    edges = reconcile_edges(frame.edges, previous_ids, held_ids, frame.values, frame.device, cursor)
+    previous_ids = get_previous_held(frame._edges, frame._held_ids).keys() - unpressed_ids
+    held_ids = frame._held_ids - (unpressed_ids - {edge.action_id for edge in frame._edges})
+    cursor = frame._pointer.cursor
+    edges = reconcile_edges(
+        frame._edges, previous_ids, held_ids, frame._values, frame._device, cursor
+    )
     return evolve(frame, edges=tuple(edges), held_ids=held_ids)

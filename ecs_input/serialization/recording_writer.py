@@ -55,7 +55,7 @@ class TimelineTick:
     notes: dict[str, Any]
     #: Its world; and if the recorder is not in that, the presses taken before it was entered.
     world: str = ""
-    is_elsewhere: bool = False
+    is_in_other_world: bool = False
     taken_presses: object = None
     #: With a length of 0, only its number is known.
     dt: int = 0
@@ -212,7 +212,7 @@ class RecordingWriter:
 
     def _flush_ticks(self) -> None:
         ticks, writer, self._buffered_time = self._ticks, self._block_writer, 0
-        for _, group in groupby(ticks[self._written_count :], lambda tick: tick.is_elsewhere):
+        for _, group in groupby(ticks[self._written_count :], lambda tick: tick.is_in_other_world):
             for batch in batched(group, _MAX_TICKS_PER_BLOCK, strict=False) if writer else ():
                 self._write_ticks(batch)
         remaining_count, expired_count = 0, len(ticks) - 1
@@ -260,7 +260,7 @@ class RecordingWriter:
         elif writer := self._block_writer:
             for tick in ticks:
                 tick.position = writer.position if tick is ticks[0] else None
-            writer.write_block(len(ticks), data, ticks[0].is_elsewhere)
+            writer.write_block(len(ticks), data, ticks[0].is_in_other_world)
             self._written_count += len(ticks)
             if data is None and len({tick.world for tick in ticks}) == 1:
                 self._merge_idle_block(ticks)

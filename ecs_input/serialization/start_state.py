@@ -154,8 +154,8 @@ def load_state(
     """Return ``stored`` at the time ``now``, without the gestures that ``graph`` lacks."""
     state = TickState(Clock(), graph)
     if frame := stored.get("frame"):
-        state.pointer, state.axes, state.device = frame.pointer, frame.axes, frame.device
-        state.input_values = state.clamped_values = state.values = frame.values
+        state.pointer, state.axes, state.device = frame._pointer, frame._axes, frame._device
+        state.input_values = state.clamped_values = state.values = frame._values
     state.is_mirrored = stored.get("mirrored", False)
     state.buffered_presses = convert_to_ages(stored.get("buffer", {}), now)
     holders = [(action_id, Holder.INPUT) for action_id in stored.get("held_by_input", ())]

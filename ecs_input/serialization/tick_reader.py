@@ -43,7 +43,7 @@ class RecordedTick(NamedTuple):
     frames: Mapping[int, Frame]
     notes: Notes
     #: Whether it is a tick of a world that the recorder was not in.
-    is_elsewhere: bool
+    is_in_other_world: bool
 
 
 class TickPosition(NamedTuple):
@@ -68,7 +68,7 @@ class RecordingFile:
         self.is_truncated = True
         with report_corruption(path):
             for index, block in enumerate(self.blocks):
-                self.tick_count += 0 if block.is_elsewhere else block.tick_count
+                self.tick_count += 0 if block.is_in_other_world else block.tick_count
                 self.is_truncated = block != END_BLOCK
                 if index == 0 and self.is_truncated:
                     require_condition(block.data and not block.tick_count, "the header is missing")
@@ -104,7 +104,7 @@ class TickReader:
 
     def __init__(self, file: RecordingFile) -> None:
         self._file, self.position = file, file.first_position
-        self._block_index, self._is_elsewhere = 0, False
+        self._block_index, self._is_in_other_world = 0, False
         self._packed_ticks: Sequence[Any] = ()
         self._peeked: tuple[TickPosition, RecordedTick] | None = None
 
@@ -140,7 +140,7 @@ class TickReader:
         """Return the lengths of the next ticks in one block that have no input and no stall."""
         packed_ticks, lengths = self._load_block(), []
         _, tick_index, previous_number = self.position
-        if self._is_elsewhere:
+        if self._is_in_other_world:
             for number, packed in enumerate(packed_ticks[tick_index:], previous_number + 1):
                 if packed is None:
                     lengths.append(get_tick_length(number, self._file.millihertz))
@@ -162,7 +162,7 @@ class TickReader:
                 packed_ticks = _unpack_block(block) if has_data else (None,) * block.tick_count
                 is_complete = len(packed_ticks) == block.tick_count
                 require_condition(is_complete, "a block has the wrong number of ticks")
-                self._block_index, self._is_elsewhere = block_index, block.is_elsewhere
+                self._block_index, self._is_in_other_world = block_index, block.is_in_other_world
                 self._packed_ticks = packed_ticks
             if tick_index < len(self._packed_ticks):
                 return self._packed_ticks
@@ -179,7 +179,9 @@ class TickReader:
         for slot, *fields in items:
             require_condition(type(slot) is int and 0 <= slot < file.player_count, "unknown slot")
             frames[slot] = unpack_recorded_frame(fields, file.action_lookup.__getitem__)
-        return RecordedTick(notes.get(Note.TICK, number), dt, frames, notes, self._is_elsewhere)
+        return RecordedTick(
+            notes.get(Note.TICK, number), dt, frames, notes, self._is_in_other_world
+        )
 
 
 def _unpack_block(block: Block) -> Any:

@@ -56,8 +56,6 @@ class ValueContributor:
 class RateTarget:
     """Turns a contributor's vector into relative motion, which never presses."""
 
-    __slots__ = ("_rate", "_velocities")
-
     def __init__(self, accumulator: ActionAccumulator, units_per_second: float) -> None:
         self._velocities, self._rate = accumulator.velocities, units_per_second
 

@@ -41,21 +41,6 @@ class ClockSnapshot(NamedTuple):
 class Clock:
     """Counts ticks and their time."""
 
-    __slots__ = (
-        "_is_length_restored",
-        "_last_real_time",
-        "_latest_tick",
-        "_lengths",
-        "dt",
-        "error",
-        "is_live",
-        "millihertz",
-        "next_dt",
-        "now",
-        "stall_times",
-        "tick",
-    )
-
     def __init__(self, tick_rate: float | None = None, *, advances: bool = False) -> None:
         """Create a clock. Unless it ``advances``, it only holds a time for a detached state."""
         history_size = _LENGTH_HISTORY_SIZE if advances else 0

@@ -6,8 +6,6 @@ from ecs_input.state.raw_state import PointerState
 
 
 class CursorDriver:
-    __slots__ = ("_live_position", "_mouse_cursor", "action_id", "position", "size", "speed")
-
     def __init__(self) -> None:
         self.action_id: ActionId = 0
         self.speed = 0.0
@@ -27,8 +25,8 @@ class CursorDriver:
 
     def move_live_pointer(self, mouse: PointerState, vector: Vec2, seconds: float) -> PointerState:
         """Return the slot's pointer for the next tick. If ``mouse`` has moved, it takes over."""
-        is_elsewhere = mouse.is_on_screen and mouse.cursor != self._mouse_cursor
-        has_moved = mouse.cursor_delta or mouse.raw_delta or is_elsewhere
+        has_cursor_changed = mouse.is_on_screen and mouse.cursor != self._mouse_cursor
+        has_moved = mouse.cursor_delta or mouse.raw_delta or has_cursor_changed
         start, self._mouse_cursor = mouse.cursor if has_moved else self.position, mouse.cursor
         pointer = self.move_pointer(mouse, start, vector, seconds)
         self._live_position = self.position

@@ -179,7 +179,7 @@ class EntityInputMerger:
             frame, self.frame_position = self.frame_position.read_frame() or (None, None)
         if frame is None:
             return False
-        prior_state, frame = frame.ghost_step or (None, frame)
+        prior_state, frame = frame._ghost_step or (None, frame)
         if prior_state is None:
             self.state.commit_frame(frame)
         else:
@@ -193,8 +193,10 @@ class EntityInputMerger:
         old_held, is_mirrored = state.press_times, state.is_mirrored
         state.restore_snapshot(prior_state.create_snapshot(clock.now - clock.dt, state.graph))
         state.buffered_presses, state.is_mirrored = {}, is_mirrored
-        cursor = frame.pointer.cursor
-        edges = reconcile_edges((), old_held, state.press_times, state.values, frame.device, cursor)
+        cursor = frame._pointer.cursor
+        edges = reconcile_edges(
+            (), old_held, state.press_times, state.values, frame._device, cursor
+        )
         state.commit_frame(frame)
         state.edges = [*edges, *state.edges]
 

@@ -44,30 +44,21 @@ class GhostStep(NamedTuple):
 class Frame:
     """A player's input during one tick. ``Frame()`` is no input at all.
 
-    Gestures and ``held_for`` are not in it: whoever applies frames derives them again. The fields
-    are the library's own; read a frame by applying it.
-
-    Args:
-        edges: The presses and releases, in order.
-        held_ids: The actions that are down.
-        values: Each action's clamped vector.
-        deltas: Each action's relative motion.
-        pointer: The mouse.
-        axes: The pads.
-        device: The active device.
-        markers: What only gestures receive.
-        ghost_step: What a ghost reads in its place, if that differs.
+    Gestures and ``held_for`` are not in it: whoever applies frames derives them again. Read a
+    frame by applying it.
     """
 
-    edges: tuple[ActionEdge, ...] = ()
-    held_ids: frozenset[ActionId] = frozenset()
-    values: Values = field(factory=dict, hash=False)
-    deltas: Values = field(factory=dict, hash=False)
-    pointer: PointerState = NO_POINTER
-    axes: GamepadAxes = NO_AXES
-    device: ActiveDevice = NO_DEVICE
-    markers: Markers = ()
-    ghost_step: GhostStep | None = field(default=None, eq=False)
+    _edges: tuple[ActionEdge, ...] = ()
+    _held_ids: frozenset[ActionId] = frozenset()
+    #: Each action's clamped vector, and its relative motion.
+    _values: Values = field(factory=dict, hash=False)
+    _deltas: Values = field(factory=dict, hash=False)
+    _pointer: PointerState = NO_POINTER
+    _axes: GamepadAxes = NO_AXES
+    _device: ActiveDevice = NO_DEVICE
+    _markers: Markers = ()
+    #: What a ghost reads in its place, if that differs.
+    _ghost_step: GhostStep | None = field(default=None, eq=False)
 
     def only(self, *actions: Action | type[Enum]) -> Frame:
         """Return the frame without the other actions. The pointer and the raw reads stay.
@@ -78,23 +69,23 @@ class Frame:
         kept_ids = frozenset(expand_actions(actions))
         return evolve(
             self,
-            edges=tuple(edge for edge in self.edges if edge.action_id in kept_ids),
-            held_ids=self.held_ids & kept_ids,
-            values={each: vector for each, vector in self.values.items() if each in kept_ids},
-            deltas={each: vector for each, vector in self.deltas.items() if each in kept_ids},
-            markers=tuple(m for m in self.markers if m.action_id in kept_ids or m == STALL_MARKER),
+            edges=tuple(edge for edge in self._edges if edge.action_id in kept_ids),
+            held_ids=self._held_ids & kept_ids,
+            values={each: vector for each, vector in self._values.items() if each in kept_ids},
+            deltas={each: vector for each, vector in self._deltas.items() if each in kept_ids},
+            markers=tuple(m for m in self._markers if m.action_id in kept_ids or m == STALL_MARKER),
             ghost_step=None,
         )
 
     def steady(self) -> Frame:
         """Return the next tick if nothing changes, which predicts a peer's late input."""
-        pointer = self.pointer.get_steady_state()
-        return Frame((), self.held_ids, self.values, {}, pointer, self.axes, self.device)
+        pointer = self._pointer.get_steady_state()
+        return Frame((), self._held_ids, self._values, {}, pointer, self._axes, self._device)
 
     def __repr__(self) -> str:
-        edges = [f"{edge.kind.name.lower()} {edge.action_id!r}" for edge in self.edges]
-        values = {each: tuple(self.values[each]) for each in sorted(self.values, key=repr)}
+        edges = [f"{edge.kind.name.lower()} {edge.action_id!r}" for edge in self._edges]
+        values = {each: tuple(self._values[each]) for each in sorted(self._values, key=repr)}
         return (
-            f"Frame(edges={edges}, held={sorted(self.held_ids, key=repr)}, values={values}, "
-            f"cursor={tuple(self.pointer.cursor)})"
+            f"Frame(edges={edges}, held={sorted(self._held_ids, key=repr)}, values={values}, "
+            f"cursor={tuple(self._pointer.cursor)})"
         )

@@ -36,8 +36,6 @@ def make_replaceable(pending: PendingFrame | None) -> PendingFrame | None:
 class FramePosition:
     """An immutable position in a sequence of frames, which is read on demand and only once."""
 
-    __slots__ = ("_frames", "_result")
-
     def __init__(self, frames: Iterator[Frame]) -> None:
         self._frames = frames
         self._result: tuple[Frame, FramePosition] | None = None
@@ -73,19 +71,19 @@ def _create_position(frames: Sequence[Frame]) -> FramePosition:
 
 def _combine_frames(first: Frame, second: Frame) -> Frame:
     """Return one tick that has the edges and motion of both frames, and ends as ``second``."""
-    old, new = first.pointer, second.pointer
+    old, new = first._pointer, second._pointer
     edges = reconcile_edges(
-        second.edges, first.held_ids, second.held_ids, second.values, second.device, new.cursor
+        second._edges, first._held_ids, second._held_ids, second._values, second._device, new.cursor
     )
-    orders = [edge.order for edge in first.edges] + [marker.order for marker in first.markers]
+    orders = [edge.order for edge in first._edges] + [marker.order for marker in first._markers]
     offset = max(orders) - FIRST_ORDER + 1 if orders else 0
     later_edges = (evolve(edge, order=min(edge.order + offset, LAST_ORDER)) for edge in edges)
-    later_markers = (evolve(m, order=min(m.order + offset, LAST_ORDER)) for m in second.markers)
+    later_markers = (evolve(m, order=min(m.order + offset, LAST_ORDER)) for m in second._markers)
     return evolve(
         second,
-        edges=tuple(trim_edges([*first.edges, *later_edges])),
-        markers=(*first.markers, *later_markers)[-MAX_MARKER_COUNT:],
-        deltas=sum_values((first.deltas, second.deltas), is_clamped=False),
+        edges=tuple(trim_edges([*first._edges, *later_edges])),
+        markers=(*first._markers, *later_markers)[-MAX_MARKER_COUNT:],
+        deltas=sum_values((first._deltas, second._deltas), is_clamped=False),
         pointer=new._replace(
             cursor_delta=old.cursor_delta + new.cursor_delta,
             raw_delta=old.raw_delta + new.raw_delta,

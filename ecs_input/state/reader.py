@@ -1,5 +1,7 @@
 """The reads of a slot, of all slots, and of an entity."""
 
+__lazy_modules__ = ["ecs_input.gestures.press_duration"]
+
 from ecs_input.controls.actions import Action, ActionSet, get_action, get_action_id
 from ecs_input.controls.duration import SECOND, TIME_TOLERANCE, convert_to_nanoseconds
 from ecs_input.controls.gamepad import ActiveDevice, Stick, Trigger

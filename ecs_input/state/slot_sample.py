@@ -111,7 +111,7 @@ class SlotSample(ActionAccumulator):
         self.override_input(add_pending_frame(self.pending_frame, frame))
         # In a resimulation, what code writes next comes after the frame, as it does after events.
         if (counter := self.code_input.edge_counter) is not self.edge_counter:
-            orders = [edge.order for edge in frame.edges] + [each.order for each in frame.markers]
+            orders = [edge.order for edge in frame._edges] + [each.order for each in frame._markers]
             counter.count = max(counter.count, min(max(orders, default=0), MAX_EDGE_COUNT))
 
     def commit_live_input(self) -> None:
@@ -197,8 +197,8 @@ class SlotSample(ActionAccumulator):
         """Return the next tick if the devices stay as they are, and only code's input changes."""
         frame = self.tick_state.get_frame().steady()
         devices = self._device_frame or frame
-        device_part = InputPart(DEVICE_HOLDER, (), (), devices.values)
-        edges, markers, values, holders = self._merge_code(device_part, devices.held_ids)
+        device_part = InputPart(DEVICE_HOLDER, (), (), devices._values)
+        edges, markers, values, holders = self._merge_code(device_part, devices._held_ids)
         frame_edges = tuple(self.tick_state.reconcile_input(edges, holders, values))
         return evolve(
             frame, edges=frame_edges, markers=markers, held_ids=frozenset(holders), values=values
@@ -210,8 +210,10 @@ class SlotSample(ActionAccumulator):
         code_input.take_edges()
         self._has_code, self._device_frame = bool(code_input.values), None
         if self._has_code:
-            values = {a: vector for a, vector in frame.values.items() if a not in code_input.values}
-            self._device_frame = Frame((), frame.held_ids.difference(code_input.held_ids), values)
+            values = {
+                a: vector for a, vector in frame._values.items() if a not in code_input.values
+            }
+            self._device_frame = Frame((), frame._held_ids.difference(code_input.held_ids), values)
 
     def _add_velocities(self) -> None:
         seconds = self.tick_state.clock.dt / SECOND
@@ -236,11 +238,11 @@ class SlotSample(ActionAccumulator):
     def _move_frame_cursor(self, frame: Frame) -> Frame:
         """Return ``frame``, which continues the last tick, with a virtual cursor moved or gone."""
         if not self.has_virtual_cursor:
-            pointer = self.pointer.get_steady_state() if self._is_cursor_virtual else frame.pointer
+            pointer = self.pointer.get_steady_state() if self._is_cursor_virtual else frame._pointer
             return evolve(frame, pointer=pointer)
         driver, seconds = self.cursor_driver, self.tick_state.clock.dt / SECOND
-        vector = self._get_cursor_vector(frame.values)
-        pointer = driver.move_pointer(frame.pointer, driver.position, vector, seconds)
+        vector = self._get_cursor_vector(frame._values)
+        pointer = driver.move_pointer(frame._pointer, driver.position, vector, seconds)
         return evolve(frame, pointer=pointer)
 
     def _get_cursor_vector(self, values: Values) -> Vec2:

@@ -145,15 +145,15 @@ class TickState:
 
     def commit_frame(self, frame: Frame) -> None:
         """Make ``frame`` the current tick, whichever frame came before it."""
-        self.pointer, self.axes, self.device = frame.pointer, frame.axes, frame.device
-        input_edges = self.reconcile_input(frame.edges, frame.held_ids, frame.values)
-        self.commit_input(input_edges, frame.markers, frame.values, frame.deltas)
+        self.pointer, self.axes, self.device = frame._pointer, frame._axes, frame._device
+        input_edges = self.reconcile_input(frame._edges, frame._held_ids, frame._values)
+        self.commit_input(input_edges, frame._markers, frame._values, frame._deltas)
         self.applied_frame = frame
-        if input_edges is not frame.edges:
+        if input_edges is not frame._edges:
             # Listeners get the reconciled edges, while the reads are exactly the frame's.
             input_ids = set(map(id, input_edges))
             derived_edges = [edge for edge in self.edges if id(edge) not in input_ids]
-            self._count_edges([*frame.edges, *derived_edges], {})
+            self._count_edges([*frame._edges, *derived_edges], {})
 
     def reconcile_input(
         self, edges: Sequence[ActionEdge], held_ids: Collection[ActionId], values: Values

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Final, Protocol
 
 from ecs_input.controls.action_edge import FIRST_ORDER, PRESS, RELEASE
-from ecs_input.controls.actions import Action, ActionId, get_action_id
+from ecs_input.controls.actions import Action, ActionId, get_action, get_action_id
 from ecs_input.controls.analog import RELEASE_RATIO, STICK_THRESHOLD
 from ecs_input.controls.gamepad import NO_DEVICE
 from ecs_input.controls.vec2 import UNIT, ZERO, Vec2, clamp, create_tuple, validate_pair
@@ -35,29 +35,6 @@ class CodeInput(EdgeBuffer):
         self.held_ids: dict[ActionId, None] = {}
         #: None until it is set, while an entity follows its owner's.
         self.is_mirrored: bool | None = None
-
-    def set_vector(self, action_id: ActionId, x: float, y: float) -> None:
-        """Set an action's vector, clamped to ±1, and add the edge that is due."""
-        length_squared = x * x + y * y
-        if length_squared > 1.0:
-            x, y = clamp(x), clamp(y)
-        if length_squared:
-            self.values[action_id] = vector = create_tuple(Vec2, (x + 0.0, y + 0.0))
-        elif action_id in self.pressed_ids:
-            self.values[action_id] = vector = UNIT
-        else:
-            self.values.pop(action_id, vector := ZERO)
-        if action_id in self.held_ids:
-            if length_squared < _RELEASE_LENGTH_SQUARED and action_id not in self.pressed_ids:
-                del self.held_ids[action_id]
-                self.add_edge(action_id, RELEASE, vector, NO_DEVICE)
-        elif length_squared >= _PRESS_LENGTH_SQUARED or action_id in self.pressed_ids:
-            self.held_ids[action_id] = None
-            self.add_edge(action_id, PRESS, vector, NO_DEVICE)
-
-    def release_action(self, action_id: ActionId) -> None:
-        self.pressed_ids = self.pressed_ids - {action_id} or _NO_IDS
-        self.set_vector(action_id, 0.0, 0.0)
 
     def reset_latch(self, action_id: ActionId) -> None:
         self.add_marker(action_id, MarkerKind.LATCH_RESET, ZERO, NO_DEVICE)
@@ -94,8 +71,7 @@ class ActionWriter:
         """Hold ``action`` down, as a key would."""
         action_id, code_input = get_action_id(action), self._write_target.begin_write()
         code_input.pressed_ids |= {action_id}
-        x, y = code_input.values.get(action_id, ZERO)
-        code_input.set_vector(action_id, x, y)
+        self.set_vector(action, code_input.values.get(action_id, ZERO))
 
     def release(self, action: Action) -> None:
         """Undo ``press`` and ``set_vector``. A device that holds the action still does.
@@ -104,7 +80,7 @@ class ActionWriter:
             action: The action to release. If a ``Toggle`` derives it, the toggle is turned off.
         """
         action_id, code_input = get_action_id(action), self._write_target.begin_write()
-        code_input.release_action(action_id)
+        self._release_input(action, code_input)
         if (graph := self._tick_state.graph) and action_id in graph.latching_ids:
             code_input.reset_latch(action_id)
 
@@ -119,8 +95,28 @@ class ActionWriter:
             action_id = action if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
         except AttributeError:
             action_id = get_action_id(action)
-        x, y = validate_pair("vector", vector)
-        self._write_target.begin_write().set_vector(action_id, x, y)
+        try:
+            x, y = vector
+        except TypeError, ValueError:
+            validate_pair("vector", vector)  # which words the error
+            raise
+        if type(x) is not float or type(y) is not float or not x * x + y * y <= 1.0:
+            x, y = map(clamp, validate_pair("vector", (x, y)))
+        length_squared = x * x + y * y
+        code = self._write_target.begin_write()
+        if length_squared:
+            code.values[action_id] = value = create_tuple(Vec2, (x + 0.0, y + 0.0))
+        elif action_id in code.pressed_ids:
+            code.values[action_id] = value = UNIT
+        else:
+            code.values.pop(action_id, value := ZERO)
+        if action_id in code.held_ids:
+            if length_squared < _RELEASE_LENGTH_SQUARED and action_id not in code.pressed_ids:
+                del code.held_ids[action_id]
+                code.add_edge(action_id, RELEASE, value, NO_DEVICE)
+        elif length_squared >= _PRESS_LENGTH_SQUARED or action_id in code.pressed_ids:
+            code.held_ids[action_id] = None
+            code.add_edge(action_id, PRESS, value, NO_DEVICE)
 
     def set_mirrored(self, is_mirrored: bool) -> None:
         """From the next tick, swap left and right for each ``MotionCommand``, or stop doing so."""
@@ -131,7 +127,11 @@ class ActionWriter:
         """Release everything that code holds, and turn off each ``Toggle`` that is on."""
         code_input, state = self._write_target.begin_write(), self._tick_state
         for action_id in sorted(code_input.values, key=repr):
-            code_input.release_action(action_id)
+            self._release_input(get_action(action_id), code_input)
         for action_id in state.graph.latching_ids if state.graph else ():
             if action_id in state.press_times:
                 code_input.reset_latch(action_id)
+
+    def _release_input(self, action: Action, code_input: CodeInput) -> None:
+        code_input.pressed_ids = code_input.pressed_ids - {get_action_id(action)} or _NO_IDS
+        self.set_vector(action, ZERO)

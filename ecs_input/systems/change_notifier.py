@@ -32,8 +32,6 @@ _AMBIGUOUS_VECTOR: Final = Vec2(inf, inf)
 class _Watch:
     """The ``on_change`` listeners of one type, for one action."""
 
-    __slots__ = ("action_id", "action_name", "checked_inputs", "checked_revision", "index", "sent")
-
     def __init__(self, index: TypeIndex, action_id: ActionId) -> None:
         self.index, self.action_id, self.action_name = index, action_id, repr(action_id)
         #: The last event of each listener whose value is not zero.
@@ -81,12 +79,12 @@ class ChangeNotifier:
         self._run_number += 1
         if not (
             self._sent_ids
-            or self._updater.private_entities
+            or self._updater.own_event_entities
             or any(map(_get_values, self._slot_states))
         ):
             return None
         action_ids = self._sent_ids.union(*filter(None, map(_get_values, self._slot_states)))
-        if self._updater.private_entities:
+        if self._updater.own_event_entities:
             action_ids.update(self._list_private_actions())
         if len(listener_registry.change_types) != self._change_type_count:
             self._update_watches()
@@ -172,13 +170,13 @@ class ChangeNotifier:
 
     def _list_private_actions(self) -> Iterable[ActionId]:
         """Yield the actions that a listener can be following in its entity's own state."""
-        private_entities = self._updater.private_entities
+        own_event_entities = self._updater.own_event_entities
         for listener_type, action_id in list(listener_registry.change_types.items()):
             index = self._index.get_type_index(listener_type)
             index.update_subscriptions()
             if action_id is None:
-                for entity in index.by_entity.keys() & private_entities.keys():
-                    yield from private_entities[entity].reader._tick_state.values
+                for entity in index.by_entity.keys() & own_event_entities.keys():
+                    yield from own_event_entities[entity].reader._tick_state.values
             elif index.by_entity:
                 yield action_id
 
@@ -191,7 +189,7 @@ class ChangeNotifier:
             self._follow_subscriptions(watch)
         inputs: list[object] = [
             index.revision,
-            updater.private_revision,
+            updater.receiver_revision,
             listener_registry.edit_count,
         ]
         for state in self._slot_states:
@@ -214,18 +212,20 @@ class ChangeNotifier:
     def _compare_values(self, watch: _Watch, changes: list[_Change]) -> None:
         """Append the changes that are due, including zero for each value that has ended."""
         action_id, index, unmatched = watch.action_id, watch.index, watch.sent.copy()
-        private_entities = self._updater.private_entities
+        own_event_entities = self._updater.own_event_entities
         for state in self._slot_states:
             if action_id in state.values:
                 subscriptions = index.get_slot_subscriptions(state.slot)
-                if private_entities:
-                    subscriptions = [s for s in subscriptions if s.entity not in private_entities]
+                if own_event_entities:
+                    subscriptions = [s for s in subscriptions if s.entity not in own_event_entities]
                 if due := _select_outdated(action_id, state, state.slot, subscriptions, unmatched):
                     changes.append(
                         _create_change(watch, state, state.slot, state.values[action_id], due)
                     )
-        for entity in index.by_entity.keys() & private_entities.keys() if private_entities else ():
-            link = private_entities[entity]
+        for entity in (
+            index.by_entity.keys() & own_event_entities.keys() if own_event_entities else ()
+        ):
+            link = own_event_entities[entity]
             state = link.reader._tick_state
             slot = link.event_slot
             subscriptions = (index.by_entity[entity],)
@@ -238,7 +238,7 @@ class ChangeNotifier:
             changes.append(_create_change(watch, state, event.slot, ZERO, [subscription]))
 
     def _get_followed_state(self, subscription: Subscription, last_slot: int | None) -> TickState:
-        if link := self._updater.private_entities.get(subscription.entity):
+        if link := self._updater.own_event_entities.get(subscription.entity):
             return link.reader._tick_state
         slot = last_slot if subscription.owner is ANY else subscription.owner
         return EMPTY_STATE if slot is None else self._slot_states[slot]

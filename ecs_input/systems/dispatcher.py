@@ -180,7 +180,7 @@ class EventDispatcher:
         content, press_key = queued.content, (queued.action_id, queued.slot)
         if not isinstance(content, ActionEdge):
             present = (each for each in recipients if each.is_present(has_same_owner=True))
-            return ((s.listener.get_callback(content), s.entity, content) for s in present)
+            return ((s.listener._get_callback(content), s.entity, content) for s in present)
         event = create_edge_event(content, queued.slot)
         if content.kind is PRESS:
             return self._press_tracker.deliver_press(press_key, recipients, event)
@@ -199,9 +199,13 @@ class EventDispatcher:
         if excluded_entities:
             subscriptions = [each for each in subscriptions if each.entity not in excluded_entities]
         if queued.entities and (own := index.find_subscriptions(queued.entities, action_id)):
-            guests = self._updater.guest_entities
+            shared_event_entities = self._updater.shared_event_entities
             # A callback can have handed an entity over since its edges were made.
-            own = [s for s in own if s.owner == slot or s.owner is ANY or s.entity in guests]
+            own = [
+                s
+                for s in own
+                if s.owner == slot or s.owner is ANY or s.entity in shared_event_entities
+            ]
             subscriptions = sorted([*subscriptions, *own], key=get_key)
         return subscriptions
 
@@ -216,7 +220,7 @@ class EventDispatcher:
             )
         for entity in queued.entities:
             subscriptions += select_entity(pressed, entity)
-            if (link := self._updater.private_entities.get(entity)) and link.owner is ANY:
+            if (link := self._updater.own_event_entities.get(entity)) and link.owner is ANY:
                 self._queue_other_releases(queued, entity)
         subscriptions.sort(key=get_key)
         return subscriptions
@@ -240,9 +244,9 @@ class EventDispatcher:
         """Queue the cancellations that are due once the queue is empty; return whether any is."""
         if self._cancel_handovers():
             return True
-        if self._checked_private_revision == self._updater.private_revision:
+        if self._checked_private_revision == self._updater.receiver_revision:
             return False
-        self._checked_private_revision = self._updater.private_revision
+        self._checked_private_revision = self._updater.receiver_revision
         return self._queue_cancellations(self._is_not_held)
 
     def _cancel_handovers(self) -> bool:
@@ -262,9 +266,9 @@ class EventDispatcher:
 
     def _is_not_held(self, press_key: PressKey, subscription: Subscription) -> bool:
         action_id, slot = press_key
-        if link := self._updater.private_entities.get(subscription.entity):
+        if link := self._updater.own_event_entities.get(subscription.entity):
             return action_id not in link.reader._tick_state.press_times
-        link = self._updater.guest_entities.get(subscription.entity)
+        link = self._updater.shared_event_entities.get(subscription.entity)
         if link and slot == link.event_slot:
             return action_id not in link.reader._tick_state.press_times
         if subscription.owner not in (slot, ANY):

@@ -1,7 +1,8 @@
 """Every reliance on esper beyond its documented API. Each has a test."""
 
 import sys
-from collections.abc import Collection, Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
+from functools import partial
 from itertools import compress, repeat
 from math import inf
 from operator import is_not, itemgetter
@@ -23,9 +24,8 @@ class _AbsentComponent:
     """No entity has one, so a query for it takes constant time."""
 
 
-def get_world_version() -> object:
-    """Return an object that is replaced whenever any entity or component comes or goes."""
-    return get_component(_AbsentComponent)
+#: Returns an object that is replaced whenever any entity or component comes or goes.
+get_world_version: Final[Callable[[], object]] = partial(get_component, _AbsentComponent)
 
 
 @define(eq=False)
@@ -50,8 +50,6 @@ class ComponentTracker:
     esper drops its cached queries whenever any entity or component comes or goes. The tables are
     then compared with the last ones, at C speed, and only for the entities that have the type.
     """
-
-    __slots__ = ("_component_type", "_entities", "_entity_set", "_rows", "_version", "records")
 
     def __init__(self, component_type: type) -> None:
         self._component_type = component_type

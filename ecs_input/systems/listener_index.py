@@ -77,17 +77,6 @@ def select_entity(by_key: Mapping[int, Subscription], entity: int) -> list[Subsc
 class TypeIndex:
     """The subscriptions of one listener type. It indexes again only the entities that changed."""
 
-    __slots__ = (
-        "_by_slot",
-        "_player_count",
-        "_stale_entities",
-        "_tables",
-        "_tracker",
-        "by_entity",
-        "listener_type",
-        "revision",
-    )
-
     def __init__(
         self, listener_type: type[ActionListener], tables: EntityTables, player_count: int
     ) -> None:

@@ -1,8 +1,7 @@
 """Declares each slot's outputs from the components of the current world."""
 
-from ecs_input.components.motor_levels import MotorLevels
 from ecs_input.components.owner import Owner, OwnerSlot, get_owner_slot
-from ecs_input.components.pad_outputs import LightColor, TriggerEffect
+from ecs_input.components.pad_outputs import LightColor, MotorLevels, TriggerEffect
 from ecs_input.components.vibration_player import VibrationPlayer
 from ecs_input.controls.duration import SECOND
 from ecs_input.controls.slots import expand_slot
@@ -26,7 +25,7 @@ def declare_levels(runtime: InputRuntime) -> None:
             levels = player = record[component_type]
             if component_type is VibrationPlayer:
                 if player._pass_id is not pass_id:  # one that entities share advances once
-                    if not player.is_running:
+                    if not player._is_running:
                         continue
                     player._pass_id = pass_id
                     player._play_tick(tick_rate, seconds)
@@ -39,12 +38,12 @@ def declare_levels(runtime: InputRuntime) -> None:
                     declarations[id(levels), slot] = levels
     for (_, owner), levels in declarations.items():
         for slot in () if owner is None else expand_slot(owner, runtime.player_count):
-            runtime.rumble.declare_levels(slot, levels)
+            runtime.outputs.declare_levels(slot, levels)
 
 
 def flush_effects(runtime: InputRuntime) -> None:
     """Send each slot's colour and trigger effects. Those from code come before an entity's."""
-    outputs = runtime.rumble
+    outputs = runtime.outputs
     for color, slots in reversed(list_owned_components(LightColor, runtime.player_count)):
         for slot in slots:
             outputs.declared_colors.setdefault(slot, color)

@@ -1,29 +1,69 @@
 """The first processor, which is also the game's handle on input."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Self, final
+from time import monotonic
+from typing import Any, Final, Self, final
 from weakref import finalize
 
 import esper
 
 from ecs_input.backend.base import Backend, HeadlessBackend
-from ecs_input.components.component_usage import component_usage
-from ecs_input.controls.actions import ActionItems
+from ecs_input.components.bases import component_usage
+from ecs_input.components.virtual_cursor import VirtualCursor
+from ecs_input.controls.actions import ActionItems, get_action_id
 from ecs_input.controls.slots import MAX_PLAYERS, validate_slot
 from ecs_input.controls.translation import TranslateFunction, Translator
 from ecs_input.controls.validation import format_value, validate_integer, validate_type
 from ecs_input.controls.viewport import Viewport
-from ecs_input.devices.slot_outputs import Gamepad
+from ecs_input.controls.warning import issue_warning
+from ecs_input.devices.output_controller import Gamepad
 from ecs_input.gestures.base import Gesture
 from ecs_input.gestures.graph import GestureGraph
 from ecs_input.mapping.action_map import ActionMap
 from ecs_input.profiles.write_guard import WriteGuard
 from ecs_input.systems.esper_adapter import find_process_call, switch_world_after_tick
-from ecs_input.systems.loop_monitor import LoopMonitor
+from ecs_input.systems.owned_components import list_owned_components
 from ecs_input.systems.runtime import PLATFORM, VIBRATION, InputRuntime, Stage
 from ecs_input.systems.stage_processor import StageProcessor, list_processors, raise_order_error
-from ecs_input.systems.virtual_cursors import update_virtual_cursors
+
+_MAX_TICKS_WITHOUT_EVENTS: Final = 30
+_MAX_SECONDS_WITHOUT_TICK: Final = 2.0
+
+
+class LoopMonitor:
+    """Each of its two checks ends for good once it has seen what it awaits, or has warned."""
+
+    def __init__(self, has_window: Callable[[], bool], expects_events: bool) -> None:
+        self._has_window = has_window
+        self._awaits_events, self._awaits_tick = expects_events, True
+        #: Whether either check has yet to end.
+        self.is_active = True
+        self._tick_count = 0
+        self._first_pump_time: float | None = None
+
+    def record_pump(self) -> None:
+        self._awaits_events = False
+        self._first_pump_time = self._first_pump_time or monotonic()
+        if self._awaits_tick and monotonic() - self._first_pump_time >= _MAX_SECONDS_WITHOUT_TICK:
+            self._awaits_tick = False
+            issue_warning(
+                "events are being handed over but no tick has run; call esper.process() each "
+                "frame, or platform.run_tick()"
+            )
+        self.is_active = self._awaits_tick
+
+    def record_tick(self) -> None:
+        self._awaits_tick = False
+        if self._awaits_events and self._has_window():
+            self._tick_count += 1
+            if self._tick_count >= _MAX_TICKS_WITHOUT_EVENTS:
+                self._awaits_events = False
+                issue_warning(
+                    "ticks are running but no events reach ecs_input; call platform.pump() in "
+                    "place of pygame.event.get(), or platform.feed(event) for each event"
+                )
+        self.is_active = self._awaits_events
 
 
 @final
@@ -55,14 +95,18 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
         translate: TranslateFunction | None = None,
     ) -> None:
         self._runtime = runtime = InputRuntime(
-            validate_type("actions", actions, ActionMap).get_frozen_map(),
+            validate_type("actions", actions, ActionMap)._get_frozen_map(),
             validate_integer("players", players, 1, MAX_PLAYERS),
             tick_rate,
             GestureGraph(gestures) if gestures else None,
             _select_backend(backend, headless),
             Translator(translate),
         )
-        self._backend, self._router, self._rumble = runtime.backend, runtime.router, runtime.rumble
+        self._backend, self._router, self._outputs = (
+            runtime.backend,
+            runtime.router,
+            runtime.outputs,
+        )
         self._pending_work = runtime.router.pending_work
         expects_events = not isinstance(runtime.backend, HeadlessBackend)
         self._loop_monitor = LoopMonitor(runtime.backend.has_window, expects_events)
@@ -75,7 +119,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
         self._has_new_events = False
         self._requested_worlds: list[str] | None = None
         runtime.open()
-        finalize(self, runtime.rumble.stop_motors)  # which also runs at exit
+        finalize(self, runtime.outputs.stop_motors)  # which also runs at exit
 
     def process(self, *args: object, **kwargs: object) -> None:
         """Start a tick. Only esper calls this."""
@@ -93,7 +137,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
                 self._synchronize_backend()
             if component_usage.has_input_components:
                 runtime.device_set.touch.update_controls()
-                update_virtual_cursors(runtime)
+                _update_virtual_cursors(runtime)
             if self._pending_work.is_due:
                 self._router.begin_tick()
                 runtime.device_set.publish_state()
@@ -102,7 +146,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
                     observer._prepare_tick()
         else:
             if component_usage.has_input_components:
-                update_virtual_cursors(runtime)
+                _update_virtual_cursors(runtime)
             for observer in runtime.observers.copy():
                 observer._prepare_resimulated_tick()
         runtime.stage = PLATFORM
@@ -141,8 +185,8 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
         if self._loop_monitor.is_active or not self._runtime.is_open:
             self._prepare_events()
         self._has_new_events = True
-        if self._rumble.is_running:
-            self._rumble.stop_if_expired()
+        if self._outputs.is_running:
+            self._outputs.stop_if_expired()
         events = self._backend.pump()
         if self._router.pending_moves:
             self._router.evaluate_pending_axes()
@@ -158,15 +202,15 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
         """
         if self._loop_monitor.is_active or not self._runtime.is_open:
             self._prepare_events()
-        if self._rumble.is_running:
-            self._rumble.stop_if_expired()
+        if self._outputs.is_running:
+            self._outputs.stop_if_expired()
         self._ticks_until_synchronize = 0
         self._has_fed_events = self._has_new_events = True
         self._backend.feed(event, consumed)
 
     def gamepad(self, slot: int = 0) -> Gamepad:
         """Return the outputs of a slot's pads."""
-        return Gamepad(self._rumble, validate_slot(slot, self.players))
+        return Gamepad(self._outputs, validate_slot(slot, self.players))
 
     def switch_world(self, name: str) -> None:
         """Switch esper's world to ``name`` once this tick is over, or at once between ticks."""
@@ -317,3 +361,25 @@ def _select_backend(backend: Backend | None, is_headless: bool) -> Backend:
     if is_headless:
         raise ValueError("headless=True selects a backend too; pass only backend=")
     return backend
+
+
+def _update_virtual_cursors(runtime: InputRuntime) -> None:
+    """Follow the current world's components. Of several for one slot, the lowest id counts."""
+    components = list_owned_components(VirtualCursor, runtime.player_count)
+    if not (components or runtime.has_virtual_cursors):
+        return
+    runtime.has_virtual_cursors = bool(components)
+    cursors = {slot: cursor for cursor, slots in reversed(components) for slot in slots}
+    size = runtime.device_set.mouse.get_cursor_bounds()
+    for slot, sample in enumerate(runtime.sample._slot_samples):
+        if slot in cursors:
+            driver = sample.cursor_driver
+            settings = get_action_id(cursors[slot].action), cursors[slot].speed, size
+            has_changed = settings != (driver.action_id, driver.speed, driver.size)
+            if has_changed or not sample.has_virtual_cursor:
+                driver.action_id, driver.speed, driver.size = settings
+                sample.has_virtual_cursor = True
+                sample.mark_dirty()
+        elif sample.has_virtual_cursor:
+            sample.has_virtual_cursor = False
+            sample.mark_dirty()

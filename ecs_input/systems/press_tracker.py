@@ -24,8 +24,6 @@ class PressTracker:
     An event that is interrupted therefore leaves the record exact.
     """
 
-    __slots__ = ("presses",)
-
     def __init__(self) -> None:
         #: The subscriptions that have received each press and await its release, by key.
         self.presses: Presses = {}
@@ -41,7 +39,8 @@ class PressTracker:
                 if key not in pressed or not pressed[key].is_present():
                     pressed[key] = subscription
                     yield subscription.listener.on_press, subscription.entity, event
-        self._discard_if_empty(press_key)
+        if not pressed:
+            self._discard_if_empty(press_key)
 
     def deliver_release(
         self, press_key: PressKey, subscriptions: Iterable[Subscription], event: ActionEvent
@@ -51,9 +50,10 @@ class PressTracker:
         for each in subscriptions:
             if (subscription := pressed.pop(each.key, None)) and subscription.is_present():
                 listener = subscription.listener
-                callback = listener.get_callback(event) if event.cancelled else listener.on_release
+                callback = listener._get_callback(event) if event.cancelled else listener.on_release
                 yield callback, subscription.entity, event
-        self._discard_if_empty(press_key)
+        if not pressed:
+            self._discard_if_empty(press_key)
 
     def has_replaced_owner(self) -> bool:
         """Return whether any entity that awaits a release has another ``Owner``."""

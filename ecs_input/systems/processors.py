@@ -1,22 +1,24 @@
 """The three processors that follow the platform."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import cast, final
 
 import esper
 
 from ecs_input.components.action_state import ActionState
-from ecs_input.components.component_usage import component_usage
+from ecs_input.components.bases import component_usage
 from ecs_input.components.listener import listener_registry
-from ecs_input.components.motor_levels import MotorLevels
+from ecs_input.components.owner_link import OwnerLink
+from ecs_input.components.pad_outputs import MotorLevels
 from ecs_input.components.vibration_player import VibrationPlayer
 from ecs_input.controls.actions import Action, get_action_id
 from ecs_input.controls.slots import ANY, AnySlot, validate_slot
+from ecs_input.state.pending_actions import QueuedEvent
 from ecs_input.systems.dispatcher import NO_FILTER, EventFilter
-from ecs_input.systems.event_queueing import list_tick_events
 from ecs_input.systems.output_components import declare_levels, flush_effects
 from ecs_input.systems.runtime import ACCUMULATOR, PLATFORM, POLL, VIBRATION, InputRuntime, Stage
 from ecs_input.systems.stage_processor import StageProcessor, get_runtime, list_processors
+from ecs_input.systems.state_updater import ActionStateUpdater
 
 
 class _NoRuntime:
@@ -113,7 +115,7 @@ class PollPendingActions(_LaterProcessor, stage=POLL):
         try:
             runtime.worlds.dispatcher.dispatch_events(self._filter)
         except BaseException:
-            runtime.rumble.stop_motors()
+            runtime.outputs.stop_motors()
             raise
 
 
@@ -136,10 +138,47 @@ class VibrationProcessor(_LaterProcessor, stage=VIBRATION):
         entities_by_type = runtime.worlds.updater.tables.entities_by_type
         if VibrationPlayer in entities_by_type or MotorLevels in entities_by_type:
             declare_levels(runtime)
-        rumble = runtime.rumble
+        outputs = runtime.outputs
         if component_usage.has_output_components:
             flush_effects(runtime)
-        if rumble.declared_levels or rumble.is_running:
-            levels_by_slot, rumble.declared_levels = rumble.declared_levels, {}
+        if outputs.declared_levels or outputs.is_running:
+            levels_by_slot, outputs.declared_levels = outputs.declared_levels, {}
             if runtime.clock.is_live:
-                rumble.set_levels(levels_by_slot)
+                outputs.set_levels(levels_by_slot)
+
+
+def list_tick_events(updater: ActionStateUpdater) -> list[QueuedEvent]:
+    own_event_entities = updater.own_event_entities
+    events = [
+        QueuedEvent(edge.order, edge.action_id, state.slot, edge, own_event_entities)
+        for state in updater.input_state._changed_states
+        for edge in state.edges
+    ]
+    if updater.advanced_links:
+        _add_entity_edges(events, updater.list_links_with_edges())
+    return events
+
+
+def _add_entity_edges(events: list[QueuedEvent], links: Sequence[OwnerLink]) -> None:
+    """Add the edges of ``links``. One that a slot has too joins its event, to keep ids in order."""
+    slot_indices: dict[object, list[int]] = {}
+    shared_entities: dict[int, list[int]] = {}
+    for index, event in enumerate(events):
+        slot_indices.setdefault((event.slot, event.order, event.content), []).append(index)
+    for link in links:
+        # Events of equal order are delivered as listed, so each edge must come after the last.
+        last_indices: dict[int, int] = {}
+        for edge in link.reader._tick_state.edges:
+            order, index = edge.order, len(events)
+            for state in reversed(link.owner_states):
+                for slot_index in reversed(slot_indices.get((state.slot, order, edge), ())):
+                    index = slot_index if slot_index > last_indices.get(order, -1) else index
+            last_indices[order] = index
+            if index < len(events):
+                shared_entities.setdefault(index, []).extend(link.entities)
+            else:
+                events.append(
+                    QueuedEvent(order, edge.action_id, link.event_slot, edge, None, link.entities)
+                )
+    for index, entities in shared_entities.items():
+        events[index].entities = entities

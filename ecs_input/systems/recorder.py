@@ -7,7 +7,7 @@ from weakref import finalize
 
 import esper
 
-from ecs_input.devices.gamepad_connection import GamepadInfo
+from ecs_input.devices.gamepad_registry import GamepadInfo
 from ecs_input.profiles.write_guard import is_replay_driving, warn_of_blocked_write
 from ecs_input.serialization.recording_writer import RecordingWriter, TimelineTick
 from ecs_input.serialization.tick_notes import Note, RecordedChange, RecordedPad, RecordedRequest
@@ -93,7 +93,7 @@ class Recorder(ObservingProcessor):
         for each in state._slot_states if has_start else state._changed_states:
             frame, last_frame = each.get_frame(), last_frames.get(slot := each.slot or 0)
             # A slot with a running gesture has a tick of its own even when its input is steady.
-            if frame.edges or last_frame is None or frame != last_frame.steady():
+            if frame._edges or last_frame is None or frame != last_frame.steady():
                 frames[slot] = frame
         tick.frames, tick.last_frames = (
             frames or None,
@@ -124,7 +124,7 @@ class Recorder(ObservingProcessor):
             notes[name] = [*notes.get(name, ()), *value] if isinstance(value, list) else value
 
     def _handle_hash(self, name: str) -> None:
-        if (tick := self._find_current_tick()) and not tick.is_elsewhere:
+        if (tick := self._find_current_tick()) and not tick.is_in_other_world:
             tick.notes[name] = self._compute_hash()
 
     def _handle_removal(self) -> None:
@@ -139,23 +139,23 @@ class Recorder(ObservingProcessor):
     def _begin_tick(self, runtime: InputRuntime, previous: TimelineTick) -> TimelineTick | None:
         """Return the next tick with the notes that precede it, or None if it is not recorded."""
         clock, notes = runtime.clock, dict[str, Any]()
-        is_elsewhere = not self._is_in_current_world()
+        is_in_other_world = not self._is_in_current_world()
         is_continuous = previous.dt and previous.number == clock.tick
-        if is_elsewhere and (not is_continuous or self._is_removed_here()):
+        if is_in_other_world and (not is_continuous or self._is_removed_here()):
             return None
-        tick = TimelineTick(clock.tick + 1, previous, notes, esper.current_world, is_elsewhere)
-        if is_elsewhere:
+        tick = TimelineTick(clock.tick + 1, previous, notes, esper.current_world, is_in_other_world)
+        if is_in_other_world:
             tick.taken_presses = previous.taken_presses or runtime.state._copy_taken_presses()
         else:
             # A replay that skips the other world would not take the presses that were taken there.
             has_taken = (
-                previous.is_elsewhere
+                previous.is_in_other_world
                 and previous.taken_presses != runtime.state._copy_taken_presses()
             )
             had_start = not clock.is_live and tick.number in self._writer.start_numbers
             if not is_continuous or self._is_state_replaced or has_taken or had_start:
                 notes[Note.START], self._is_state_replaced = capture_start(runtime), False
-            if is_continuous and not previous.is_elsewhere and tick.world != previous.world:
+            if is_continuous and not previous.is_in_other_world and tick.world != previous.world:
                 notes[Note.WORLD_SWITCH] = True
         self._add_input_notes(runtime, notes)
         return tick

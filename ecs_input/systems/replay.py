@@ -115,7 +115,7 @@ class Replay(ObservingProcessor):
         """Pass the tick that this one repeats, so that a game's own rollback rewinds nothing."""
         if self._session and self.position < self._furthest_position:
             is_in_world = self._is_in_current_world()
-            while self._reader.peek_tick().is_elsewhere and is_in_world:
+            while self._reader.peek_tick().is_in_other_world and is_in_world:
                 self._reader.skip_idle_ticks()
                 self._session.keep_notes(self._take_tick().notes)
             if is_in_world or self._follows_game(esper.current_world):
@@ -123,7 +123,7 @@ class Replay(ObservingProcessor):
                 self._session.keep_notes(self._current_tick.notes)
 
     def _prepare_world_switch(self) -> None:
-        is_leaving = self._current_tick and not self._current_tick.is_elsewhere
+        is_leaving = self._current_tick and not self._current_tick.is_in_other_world
         # Where the file has nothing of a visit to another world, the game repeats it live.
         if self._runtime and is_leaving and not self.recording._file.has_only_slots:
             self._resume_snapshot = self._runtime.state.snapshot()
@@ -202,7 +202,7 @@ class Replay(ObservingProcessor):
             runtime.worlds.enter_current_world()
             runtime.report_state_replaced()
         self._resume_snapshot = None
-        if world == self._last_world and self._reader.peek_tick().is_elsewhere:
+        if world == self._last_world and self._reader.peek_tick().is_in_other_world:
             self._skip_ticks(runtime, self._session)
         self._current_tick, self._tick_time = self._take_tick(), monotonic()
         self._session.apply_tick(self._current_tick)
@@ -210,13 +210,15 @@ class Replay(ObservingProcessor):
     def _follows_game(self, world: str) -> bool:
         """Return whether the recorded game had also left for the world that this one is in."""
         tick = self._reader.peek_tick()
-        return tick.is_elsewhere or Note.WORLD_SWITCH in tick.notes or world == self._last_world
+        return (
+            tick.is_in_other_world or Note.WORLD_SWITCH in tick.notes or world == self._last_world
+        )
 
     def _skip_ticks(self, runtime: InputRuntime, session: ReplaySession) -> None:
         """Run a visit to another world through the slots alone, so that it has the same effect."""
         runtime.worlds.leave_active_world()
         clock, reader, input_time = runtime.clock, self._reader, runtime.clock.now
-        while (tick := reader.peek_tick()).is_elsewhere:
+        while (tick := reader.peek_tick()).is_in_other_world:
             if tick.frames:
                 input_time = clock.now
             elif clock.now - input_time > _GESTURE_TIMEOUT or not any(
@@ -227,7 +229,7 @@ class Replay(ObservingProcessor):
             runtime.state._advance_tick()
 
     def _take_tick(self) -> RecordedTick:
-        if not (tick := self._reader.take_tick()).is_elsewhere:
+        if not (tick := self._reader.take_tick()).is_in_other_world:
             self.position, self._last_world = self.position + 1, esper.current_world
             self._furthest_position = max(self._furthest_position, self.position)
         return tick

@@ -5,8 +5,12 @@ from typing import Final
 
 from ecs_input.components.owner_link import OwnerLink
 from ecs_input.controls.actions import ActionId, get_action_id
-from ecs_input.devices.gamepad_connection import GamepadInfo
-from ecs_input.devices.gamepad_registry import DeviceChange, JoinRequest, ReplayedDevices
+from ecs_input.devices.gamepad_registry import (
+    DeviceChange,
+    GamepadInfo,
+    JoinRequest,
+    ReplayedDevices,
+)
 from ecs_input.serialization.tick_notes import Note, Notes
 from ecs_input.serialization.tick_reader import RecordedTick, RecordingFile
 from ecs_input.state.clock import convert_to_millihertz

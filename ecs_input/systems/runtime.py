@@ -1,10 +1,14 @@
 """The objects that the four processors share."""
 
-from collections.abc import Callable
+__lazy_modules__ = ["ecs_input.serialization.tick_notes"]
+
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from enum import IntEnum
 from functools import partial
-from typing import Final, Protocol
+from typing import Final, NamedTuple, Protocol
+
+import esper
 
 from ecs_input.backend.base import Backend
 from ecs_input.controls.translation import Translator, active_translators
@@ -22,9 +26,82 @@ from ecs_input.state.input_sample import InputSample
 from ecs_input.state.input_state import InputState
 from ecs_input.state.pending_actions import PendingActions
 from ecs_input.state.tick_state import TickState
+from ecs_input.systems.dispatcher import DispatchSnapshot, EventDispatcher
 from ecs_input.systems.esper_adapter import RepeatGuard
 from ecs_input.systems.owned_components import update_on_screen_controls
-from ecs_input.systems.world_state import WorldStateRegistry
+from ecs_input.systems.state_updater import ActionStateUpdater, SavedState
+
+
+class _WorldState(NamedTuple):
+    updater: ActionStateUpdater
+    dispatcher: EventDispatcher
+
+
+class _WorldSnapshot(NamedTuple):
+    states: Sequence[SavedState] = ()
+    dispatch: DispatchSnapshot = DispatchSnapshot()
+
+
+class _RegistrySnapshot(NamedTuple):
+    #: The world of the last tick, and esper's current one.
+    active_world: str
+    current_world: str
+    worlds: dict[str, _WorldSnapshot]
+
+
+class WorldStateRegistry:
+    """``updater`` and ``dispatcher`` are those of the world that had the last tick."""
+
+    def __init__(self, input_state: InputState, pending: PendingActions) -> None:
+        self._input_state, self._pending = input_state, pending
+        self._world_states: dict[str, _WorldState] = {}
+        self.updater, self.dispatcher = self._get_world_state(esper.current_world)
+        #: The world whose processors have been validated, if nothing else needs a check either.
+        self.validated_world: str | None = None
+
+    def enter_current_world(self) -> None:
+        worlds = esper.list_worlds()
+        self._world_states = {
+            name: each for name, each in self._world_states.items() if name in worlds
+        }
+        updater, dispatcher = self._get_world_state(esper.current_world)
+        if updater is not self.updater:
+            self.leave_active_world()
+            self.updater, self.dispatcher = updater, dispatcher
+
+    def leave_active_world(self) -> None:
+        """Have what the active world's entities hold cancelled in its next tick."""
+        self.updater.leave_world()
+        self.dispatcher.leave_world()
+
+    def _create_snapshot(self) -> _RegistrySnapshot:
+        self._get_world_state(esper.current_world)
+        worlds = {
+            name: _WorldSnapshot(updater.create_snapshot(), dispatcher.create_snapshot())
+            for name, (updater, dispatcher) in self._world_states.items()
+        }
+        return _RegistrySnapshot(self.updater.world, esper.current_world, worlds)
+
+    def _restore_snapshot(self, snapshot: _RegistrySnapshot) -> None:
+        for name in self._world_states | snapshot.worlds:
+            updater, dispatcher = self._get_world_state(name)
+            saved = snapshot.worlds.get(name) or _WorldSnapshot()
+            # In a world that the rollback does not concern, a new entity replaces no old one.
+            is_rebuilt = name in (snapshot.active_world, snapshot.current_world)
+            updater.restore_snapshot(saved.states, is_rebuilt=is_rebuilt)
+            dispatcher.restore_snapshot(saved.dispatch, is_rebuilt=is_rebuilt)
+        if snapshot.active_world != self.updater.world:
+            self.updater, self.dispatcher = self._get_world_state(snapshot.active_world)
+            self.validated_world = None
+
+    def _get_world_state(self, world: str) -> _WorldState:
+        if world not in self._world_states:
+            updater = ActionStateUpdater(world, self._input_state)
+            dispatcher = EventDispatcher(self._pending, updater)
+            self._world_states[world] = _WorldState(updater, dispatcher)
+        if world == esper.current_world:
+            self._world_states[world].updater.tables.follow_current_world()
+        return self._world_states[world]
 
 
 class Stage(IntEnum):
@@ -75,7 +152,7 @@ class InputRuntime:
         self.router = router = InputRouter(sample, base_map, clock, backend.flush)
         self.diagnostics = RoutingDiagnostics(router)
         self.device_set = DeviceSet(router)
-        self.rumble, touch = self.device_set.rumble, self.device_set.touch
+        self.outputs, touch = self.device_set.outputs, self.device_set.touch
         touch.update_controls = partial(update_on_screen_controls, touch, player_count)
         self.devices = Devices(self.device_set, self.shut_down)
         self.bindings = Bindings(router, self.observers, backend)

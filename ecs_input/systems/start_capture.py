@@ -9,7 +9,7 @@ from attrs import evolve
 
 from ecs_input.components.listener import ActionListener
 from ecs_input.components.owner import OwnerSlot
-from ecs_input.components.owner_link import OwnerLink
+from ecs_input.components.owner_link import LinkStatus, OwnerLink
 from ecs_input.controls.actions import get_action, get_action_id
 from ecs_input.controls.gamepad import NO_DEVICE
 from ecs_input.controls.slots import ANY
@@ -99,7 +99,7 @@ def _load_reader(reader: Reader, stored: StoredState, path: Path) -> None:
 
 def _store_link(runtime: InputRuntime, link: OwnerLink) -> StoredLink | None:
     now = runtime.clock.now
-    if not (snapshot := link.create_snapshot()._move_to_time(now))._is_attached:
+    if (snapshot := link.create_snapshot()._move_to_time(now))._status is LinkStatus.NEW:
         return None
     stored_state = None
     if not snapshot._is_following or snapshot._merger.is_driven:
@@ -108,7 +108,7 @@ def _store_link(runtime: InputRuntime, link: OwnerLink) -> StoredLink | None:
         stored_state = store_state(state, now)
     return StoredLink(
         snapshot._owner,
-        snapshot._is_returning,
+        snapshot._status is LinkStatus.RETURNING,
         stored_state,
         convert_to_ages(snapshot._taken_presses, now),
         now - snapshot._buffer_start_time,
@@ -133,7 +133,8 @@ def _load_entities(runtime: InputRuntime, entities: Sequence[StoredEntity], path
     for entity, action_state in updater.states.items():
         stored = entities[indices[entity]].link if entity in indices else None
         current = action_state._link.create_snapshot()
-        if stored is None and not current._is_attached:
+        is_new = current._status is LinkStatus.NEW
+        if stored is None and is_new:
             continue
         link = stored or StoredLink(current._owner, False, {}, {}, 0, {})
         if link.state is None and link.last_owner is not None and not link.is_returning:
@@ -143,6 +144,7 @@ def _load_entities(runtime: InputRuntime, entities: Sequence[StoredEntity], path
         holders: Holders = {
             a: tuple(dict.fromkeys(slots)) for a, slots in link.slot_holders.items() if slots
         }
+        status = LinkStatus.RETURNING if link.is_returning else LinkStatus.CONTINUING
         snapshot = evolve(
             current,
             state=state,
@@ -150,10 +152,9 @@ def _load_entities(runtime: InputRuntime, entities: Sequence[StoredEntity], path
             is_following=link.state is None,
             taken_presses=convert_to_ages(link.taken_presses, now),
             buffer_start_time=now - link.buffer_start_age,
-            is_attached=stored is not None,
-            is_returning=link.is_returning,
+            status=LinkStatus.NEW if stored is None else status,
             owner=link.last_owner,
-            writer_owner=current._writer_owner if current._is_attached else owners[entity],
+            writer_owner=owners[entity] if is_new else current._writer_owner,
             now=now,
         )
         action_state._link.restore_snapshot(snapshot)

@@ -6,10 +6,9 @@ from typing import Final, NamedTuple
 
 import esper
 
-from ecs_input.components.action_snapshot import ActionSnapshot
 from ecs_input.components.action_state import ActionState
 from ecs_input.components.owner import Owner, OwnerSlot, get_owner_slot
-from ecs_input.components.owner_link import OwnerLink, SharedSnapshots
+from ecs_input.components.owner_link import ActionSnapshot, LinkStatus, OwnerLink, SharedSnapshots
 from ecs_input.controls.slots import ANY
 from ecs_input.state.input_state import InputState
 from ecs_input.state.tick_observer import SnapshotReference
@@ -33,8 +32,8 @@ class SavedState(NamedTuple):
 
 
 class _Receivers(NamedTuple):
-    private_entities: Sequence[int] = ()
-    guest_entities: Sequence[int] = ()
+    own_event_entities: Sequence[int] = ()
+    shared_event_entities: Sequence[int] = ()
 
 
 _NO_RECEIVERS: Final = _Receivers()
@@ -58,11 +57,11 @@ class ActionStateUpdater:
         self._owned_links: dict[OwnerLink, None] = {}
         #: The entities whose listeners receive their own state's events, and not their slot's.
         #: It is replaced and never modified, since queued events refer to it.
-        self.private_entities: Mapping[int, OwnerLink] = NO_COMPONENTS
+        self.own_event_entities: Mapping[int, OwnerLink] = NO_COMPONENTS
         #: The entities that share a state which code drives, but have another owner than it does.
         #: Their listeners receive both its presses and their own slot's events.
-        self.guest_entities: Mapping[int, OwnerLink] = NO_COMPONENTS
-        self.private_revision = 0
+        self.shared_event_entities: Mapping[int, OwnerLink] = NO_COMPONENTS
+        self.receiver_revision = 0
         self._receivers_by_link: dict[OwnerLink, _Receivers] = {}
         #: Whether the next tick has work to do even if the world has no ``ActionState``.
         self.is_outdated = False
@@ -90,7 +89,7 @@ class ActionStateUpdater:
         if (state := esper.try_component(entity, ActionState)) is not None:
             link = state._link
             if link.updater is self and self.get_current_owner(link) != link.owner:
-                link.was_handed_over = True
+                link.mark_returning()
                 self.unattached_links[link] = None
 
     def advance_tick(self) -> None:
@@ -161,7 +160,7 @@ class ActionStateUpdater:
             if link.updater is self:
                 link.detach_from_world()
             elif link.updater is None:  # it has been restored, and has had no tick since
-                link.was_handed_over = link.is_attached
+                link.mark_returning()
         self.unattached_links.update(dict.fromkeys(self._entities_by_link))
         self._missing_states = ()
 
@@ -206,7 +205,7 @@ class ActionStateUpdater:
         created = {
             entity: link
             for link in (self.unattached_links if missing else ())
-            if not link.is_attached and link not in saved_links
+            if link.status is LinkStatus.NEW and link not in saved_links
             for entity in self._entities_by_link.get(link, ())
         }
         pairs = pair_entities(
@@ -236,7 +235,7 @@ class ActionStateUpdater:
         links, self.modified_links = self.modified_links, {}
         receivers_by_link, changes = self._receivers_by_link, {}
         for link in links:
-            is_merged = link.merger is not None and link.updater is self and not link.is_detached
+            is_merged = link.merger is not None and link.active_updater is self
             if is_merged and link.owner is not None:
                 self._owned_links[link] = None
             else:
@@ -246,20 +245,26 @@ class ActionStateUpdater:
             if receivers != receivers_by_link.get(link, _NO_RECEIVERS):
                 changes[link] = receivers
         if changes:
-            private_entities, guests = dict(self.private_entities), dict(self.guest_entities)
+            own_event_entities, shared_event_entities = (
+                dict(self.own_event_entities),
+                dict(self.shared_event_entities),
+            )
             for link in changes:
                 old = receivers_by_link.pop(link, _NO_RECEIVERS)
-                for entity in old.private_entities:
-                    del private_entities[entity]
-                for entity in old.guest_entities:
-                    del guests[entity]
+                for entity in old.own_event_entities:
+                    del own_event_entities[entity]
+                for entity in old.shared_event_entities:
+                    del shared_event_entities[entity]
             for link, receivers in changes.items():
                 if receivers != _NO_RECEIVERS:
                     receivers_by_link[link] = receivers
-                    private_entities |= dict.fromkeys(receivers.private_entities, link)
-                    guests |= dict.fromkeys(receivers.guest_entities, link)
-            self.private_entities, self.guest_entities = private_entities, guests
-            self.private_revision += 1
+                    own_event_entities |= dict.fromkeys(receivers.own_event_entities, link)
+                    shared_event_entities |= dict.fromkeys(receivers.shared_event_entities, link)
+            self.own_event_entities, self.shared_event_entities = (
+                own_event_entities,
+                shared_event_entities,
+            )
+            self.receiver_revision += 1
 
     def _list_receivers(self, link: OwnerLink) -> _Receivers:
         others = [entity for entity in link.entities if self.get_owner_slot(entity) != link.owner]

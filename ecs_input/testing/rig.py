@@ -9,8 +9,7 @@ from uuid import uuid4
 import esper
 
 from ecs_input.backend.base import HeadlessBackend
-from ecs_input.components.motor_levels import MotorLevels
-from ecs_input.components.pad_outputs import LightColor, TriggerEffect
+from ecs_input.components.pad_outputs import LightColor, MotorLevels, TriggerEffect
 from ecs_input.controls.character import US_CHARACTERS, Character
 from ecs_input.controls.control_info import find_axis_control
 from ecs_input.controls.gamepad import ControllerType, PadAxis, PadButton, PadStick, Trigger

@@ -64,7 +64,7 @@ class VirtualDevice:
         #: Each (red, green, blue) of its light bar, and the bytes of each effect.
         self.light_colors: list[tuple[int, ...]] = []
         self.effects: list[bytes] = []
-        lights, effects, self.description = self.lights, self.effects, description
+        lights, effects, self._description = self.lights, self.effects, description
 
         def record_effect(_: object, address: int, size: int) -> int:
             effects.append(ctypes.string_at(address, size))
@@ -133,7 +133,7 @@ class VirtualDevice:
         self.detach()
 
     def _set_button(self, button: PadButton | int, is_down: bool) -> None:
-        number = validate_integer("button", button, 0, self.description.buttons - 1)
+        number = validate_integer("button", button, 0, self._description.buttons - 1)
         set_control(self, "Button", number, is_down)
 
 

@@ -155,7 +155,7 @@ class VirtualJoystick(VirtualDevice):
             value: From −1 to 1.
         """
         number = axis.index if isinstance(axis, JoyAxis) else axis
-        number = validate_integer("axis", number, 0, self.description.axes - 1)
+        number = validate_integer("axis", number, 0, self._description.axes - 1)
         set_axis(self, number, validate_number("value", value, -1, 1))
 
     def hat(self, hat: int, directions: Hat) -> None:

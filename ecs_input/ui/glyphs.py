@@ -82,7 +82,7 @@ class Glyphs:
 
     def _render_part(self, part: PromptPart, height: int) -> Surface:
         theme = self._theme or DEFAULT_THEME
-        is_crisp = is_pixel_art(theme, is_small=height < _MIN_SMOOTH_HEIGHT)
+        is_pixelated = is_pixel_art(theme, is_small=height < _MIN_SMOOTH_HEIGHT)
         if self._art is not None and (image := self._art(part, height)) is not None:
             if image.height == height:
                 return image
@@ -90,6 +90,6 @@ class Glyphs:
                 return pygame.transform.scale_by(image, height / image.height)
             return pygame.transform.smoothscale_by(image, height / image.height)
         glyph = describe_part(part, theme)
-        if is_crisp and (pixel_scale := height // get_pixel_glyph_height(theme)):
+        if is_pixelated and (pixel_scale := height // get_pixel_glyph_height(theme)):
             return pygame.transform.scale_by(draw_pixel_glyph(glyph, theme), pixel_scale)
         return draw_smooth_glyph(glyph, theme, height)

@@ -13,6 +13,7 @@ from ecs_input.menu.menu_model import Cell
 from ecs_input.prompts.labels import prompt
 from ecs_input.state.input_state import InputState
 from ecs_input.systems.setup import resource
+from ecs_input.systems.stage_processor import get_runtime
 from ecs_input.ui.canvas import render_backdrop
 from ecs_input.ui.glyphs import Glyphs
 from ecs_input.ui.menu_cells import CellPainter
@@ -40,6 +41,9 @@ class MenuView:
         self.theme = validate_type("theme", theme or self._glyphs.theme or DEFAULT_THEME, Theme)
         self._themed_glyphs = self._glyphs
         self._first_visible_row = 0
+        #: The last picture, and all that it depends on.
+        self._cached_picture: Surface | None = None
+        self._cache_key: object = None
 
     def draw(self, surface: Surface, menu: ControlsMenu) -> None:
         """Draw the menu if it is open.
@@ -50,6 +54,30 @@ class MenuView:
         """
         if not menu.is_open:
             return
+        if self._cached_picture and self._cache_key == self._create_cache_key(surface, menu):
+            surface.blit(self._cached_picture)
+            return
+        self._draw_menu(surface, menu)
+        # The game shows through a translucent menu, and plots and countdowns change by themselves.
+        is_static = self.theme.background[3] == 255 and not (menu.dialog or menu.is_tuning)
+        old_key, self._cache_key = self._cache_key, self._create_cache_key(surface, menu)
+        self._cached_picture = None
+        if is_static and old_key == self._cache_key:  # a picture that lasts one frame is not copied
+            self._cached_picture = surface.copy()
+            self._cached_picture.set_colorkey(None)
+            self._cached_picture.set_alpha(None)
+
+    def _create_cache_key(self, surface: Surface, menu: ControlsMenu) -> object:
+        runtime, focus = get_runtime("a MenuView"), menu.focus
+        return (
+            (surface.size, surface.get_clip(), surface.get_masks(), self.theme),
+            (menu.rows, menu.dialog, menu.message, menu.profile.name, menu.slot),
+            (focus, focus.place, focus.scroll_rows, focus.areas, self._first_visible_row),
+            (runtime.state.player(ANY).active_device, runtime.diagnostics.revision),
+            runtime.translator.get_language_key(),
+        )
+
+    def _draw_menu(self, surface: Surface, menu: ControlsMenu) -> None:
         metrics = compute_metrics(self.theme, surface.size)
         if self._glyphs.theme is None and self._themed_glyphs.theme != metrics.theme:
             self._themed_glyphs = Glyphs(self._glyphs.art, metrics.theme)

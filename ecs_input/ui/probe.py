@@ -10,7 +10,7 @@ import esper
 import pygame
 
 from ecs_input.components.listener import ActionListener
-from ecs_input.components.motor_levels import MotorLevels
+from ecs_input.components.pad_outputs import LightColor, MotorLevels, TriggerEffect
 from ecs_input.controls.control_info import Control
 from ecs_input.controls.gamepad import (
     DPAD_BUTTONS,
@@ -22,23 +22,85 @@ from ecs_input.controls.gamepad import (
 )
 from ecs_input.controls.joystick import JoyAxis, JoyButton, JoyHat, add_device_number
 from ecs_input.controls.keys import Key
+from ecs_input.controls.motion import PadGyro, PadTouchpad, TouchAxis
 from ecs_input.controls.mouse import MouseButton, Wheel
 from ecs_input.controls.source import Source
+from ecs_input.controls.vec2 import ZERO, Vec2
 from ecs_input.devices.devices import Devices
-from ecs_input.devices.gamepad_connection import GamepadInfo
+from ecs_input.devices.gamepad_registry import GamepadInfo
 from ecs_input.mapping.action_map import ActionMap
+from ecs_input.mapping.context import Context
 from ecs_input.mapping.display_names import FAMILY_NAMES
 from ecs_input.mapping.notation import format_source
 from ecs_input.prompts.labels import create_source_prompt, get_pad_family
 from ecs_input.routing.bindings import Bindings
 from ecs_input.state.action_event import ActionEvent, Phase
 from ecs_input.state.input_state import InputState
+from ecs_input.systems.platform import PlatformProcessor
 from ecs_input.systems.setup import install, resource
 from ecs_input.ui.canvas import ACCENT, BACKGROUND, DIM, GOOD, RAISED, TEXT, WARNING, Box, Canvas
 from ecs_input.ui.glyphs import Glyphs
 from ecs_input.ui.plots import PadPlots
-from ecs_input.ui.probe_motion import MotionPanel
 from ecs_input.ui.theme import DEFAULT_THEME
+
+#: Each control, with the unit of its total.
+_UNITS: Final[dict[Control, str]] = {
+    PadGyro.AIM: "degrees",
+    PadTouchpad.MOTION: "pixels",
+    TouchAxis.PAN: "pixels",
+    TouchAxis.PINCH: "doublings",
+}
+
+
+class MotionPanel:
+    """Its actions are the ints from ``first_action``."""
+
+    def __init__(self, platform: PlatformProcessor, first_action: int) -> None:
+        self._platform = platform
+        self._runtime = platform._runtime
+        rows = list(enumerate(_UNITS, first_action))
+        self._totals = dict.fromkeys(rows, ZERO)
+        # The sensors are off at first, since they switch a Bluetooth pad's mode until it restarts.
+        self._sensor_context = Context("sensors", ActionMap(rows[:2]))
+        self._runtime.bindings.push(Context("touch", ActionMap(rows[2:])))
+
+    @property
+    def has_sensors(self) -> bool:
+        return self._sensor_context in self._runtime.bindings.stack()
+
+    def toggle_sensors(self) -> None:
+        bindings = self._runtime.bindings
+        (bindings.remove if self.has_sensors else bindings.push)(self._sensor_context)
+
+    def update_readings(self, levels: MotorLevels | None) -> None:
+        """Add this tick's motion. While the motors are on, drive the other outputs too."""
+        for action, control in self._totals:
+            self._totals[action, control] += self._runtime.state.vector(action)
+        if levels is not None:
+            gamepad = self._platform.gamepad()
+            gamepad.set_light_color(LightColor(levels.low, levels.high, 64))
+            gamepad.add_trigger_effect(TriggerEffect.resistance(None, 0.5, start=0.3))
+
+    def draw(self, canvas: Canvas, box: Box) -> None:
+        left, top, width, _ = box
+        canvas.draw_panel(box)
+        canvas.draw_text("TOTAL MOTION", left + 12, top + 18, 19, DIM)
+        state = "on" if self.has_sensors else "off"
+        hint = f"Pad sensors: {state}. G or RS switches them"
+        canvas.draw_text(hint, left + 12, top + 44, 20, WARNING)
+        for row, ((_, control), (x, y)) in enumerate(self._totals.items()):
+            numbers = f"{x:+.2f}" if control is TouchAxis.PINCH else f"{x:+.1f}  {y:+.1f}"
+            total = f"{numbers} {_UNITS[control]}"
+            row_y = top + 84 + row * 40
+            canvas.draw_text(format_source(control), left + 12, row_y, 20, TEXT)
+            canvas.draw_text(total, left + width - 12, row_y, 20, ACCENT, align=1)
+        touch = self._runtime.device_set.touch
+        surface = canvas.surface
+        scale = surface.width / touch.get_picture_size()[0]
+        for finger in touch.fingers.values():
+            centre: Vec2 = finger.position * scale
+            pygame.draw.aacircle(surface, ACCENT, centre, canvas.scale_length(36), 3)
+
 
 _KEYS: Final = [key for key in Key if key.value > 0]
 _MOUSE_BUTTONS: Final[list[Control]] = [*MouseButton, *Wheel]

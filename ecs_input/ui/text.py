@@ -45,7 +45,7 @@ class TextStyle(NamedTuple):
 class _ScaledFont(NamedTuple):
     font: Font
     factor: float
-    is_crisp: bool
+    is_pixelated: bool
 
 
 def create_pixel_style(theme: Theme, pixel_scale: int, font: FontSource = None) -> TextStyle:
@@ -66,10 +66,10 @@ def measure_text(text: str, style: TextStyle) -> int:
 @lru_cache(maxsize=2048)
 def render_text(text: str, style: TextStyle, color: Color) -> Surface:
     """Return one line. The middle of its capitals is at half of the image's height."""
-    font, factor, is_crisp = _select_font(text := _clean_text(text), style)
+    font, factor, is_pixelated = _select_font(text := _clean_text(text), style)
     if not font.size(text)[0]:
         return Surface((0, 0))
-    line = font.render(text, not is_crisp, color)
+    line = font.render(text, not is_pixelated, color)
     capital = font.render("H", True, _WHITE)
     bounds = capital.get_bounding_rect(128)
     top_margin = bounds.top + _measure_overshoot(font, text)
@@ -150,16 +150,16 @@ def _iterate_fonts(style: TextStyle) -> Iterator[_ScaledFont]:
     if style.pixel_scale:
         size, factor = _PIXEL_FALLBACK_SIZE, style.pixel_scale
         if style.font:
-            yield _ScaledFont(_load_font(style.font, style.size), factor, is_crisp=True)
-        yield _ScaledFont(_PIXEL_FONT, factor, is_crisp=True)
+            yield _ScaledFont(_load_font(style.font, style.size), factor, is_pixelated=True)
+        yield _ScaledFont(_PIXEL_FONT, factor, is_pixelated=True)
     elif size < _MIN_DIRECT_SIZE:
         size, factor = 2 * _MIN_DIRECT_SIZE, size / _MIN_DIRECT_SIZE / 2
     file_size = round(size * _DEFAULT_FONT_RATIO)
     if style.font and not style.pixel_scale:
-        yield _ScaledFont(_load_font(style.font, file_size), factor, is_crisp=False)
-    yield _ScaledFont(_load_font(None, size), factor, is_crisp=False)
+        yield _ScaledFont(_load_font(style.font, file_size), factor, is_pixelated=False)
+    yield _ScaledFont(_load_font(None, size), factor, is_pixelated=False)
     for path in filter(None, map(pygame.font.match_font, _FALLBACK_FONT_NAMES.split(","))):
-        yield _ScaledFont(_load_font(path, file_size), factor, is_crisp=False)
+        yield _ScaledFont(_load_font(path, file_size), factor, is_pixelated=False)
 
 
 @lru_cache(maxsize=64)

@@ -129,11 +129,11 @@ def test_there_is_no_cap_on_actions(rig):
     assert rig.tick().just_pressed(int("1000499"))
 
 
-@pytest.mark.parametrize("wrong", ["jump", None, 1.0, True, Key.SPACE, Act])
+@pytest.mark.parametrize("invalid_value", ["jump", None, 1.0, True, Key.SPACE, Act])
 @pytest.mark.parametrize("read", ["is_held", "just_pressed", "vector", "axis", "presses"])
-def test_reading_something_that_is_no_action_raises(game, wrong, read):
+def test_reading_something_that_is_no_action_raises(game, invalid_value, read):
     with pytest.raises(TypeError, match="not an action"):
-        getattr(game.state, read)(wrong)
+        getattr(game.state, read)(invalid_value)
 
 
 def test_any_merges_the_slots(game):

@@ -137,7 +137,7 @@ def rewrite_blocks(source, target, change_contents):
     writer = block_file.BlockWriter(target)
     for block, content in zip(blocks, contents, strict=True):
         writer.write_block(
-            block.tick_count, block.data and msgpack.packb(content), block.is_elsewhere
+            block.tick_count, block.data and msgpack.packb(content), block.is_in_other_world
         )
     writer.close()
     return target

@@ -86,7 +86,7 @@ def test_skipped_and_repeated_frames_read_exactly_and_still_alternate(game):
         state = game.tick().player(1)
         assert state.frame() == frame
         assert state.presses(Act.JUMP) == sum(
-            edge.action is Act.JUMP and edge.kind.name == "PRESS" for edge in frame.edges
+            edge.action is Act.JUMP and edge.kind.name == "PRESS" for edge in frame._edges
         )
     game.tick()
     received = [word == "press" for word in log.take_phases()]

@@ -71,7 +71,7 @@ def test_prompt_follows_rebinding_and_contexts_and_is_cached(game):
 def test_every_control_has_a_glyph_at_any_size(window, height):
     glyphs = Glyphs()
     for control in [*ENUM_CONTROLS, JoyButton(1)][:: 1 if height < 100 else 7]:
-        for family in list(ControllerType)[1:4] if Source(control).info.is_on_pad else [None]:
+        for family in list(ControllerType)[1:4] if Source(control)._info.is_on_pad else [None]:
             image = glyphs.render(create_source_prompt(Source(control), family), height)
             assert image.height == height
             assert image.get_bounding_rect().width

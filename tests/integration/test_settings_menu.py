@@ -226,7 +226,7 @@ def test_extreme_themes_and_sizes_keep_the_focus_reachable(rig, size, options):
         assert menu.capture or menu.focus.place in dict(menu.focus.areas)
 
 
-def test_small_picture_is_crisp_and_has_only_the_themes_colors_behind_it(rig):
+def test_small_picture_is_pixelated_and_has_only_the_themes_colors_behind_it(rig):
     menu, surface = open_sample_menu(rig), pygame.Surface((320, 180))
     MenuView(theme=LIGHT_THEME).draw(surface, menu)
     colors = {tuple(surface.get_at((x, y))) for x in range(320) for y in range(180)}

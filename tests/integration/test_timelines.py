@@ -181,7 +181,7 @@ with platform.resimulate():
     esper.process()
 """
     run_python("-c", code)
-    assert [set(frame.held_ids) for frame in Recording(path).frames()] == [set(), {7}]
+    assert [set(frame._held_ids) for frame in Recording(path).frames()] == [set(), {7}]
 
 
 def test_restore_beyond_the_replaceable_ticks_replays_as_it_happened(rig, path):

@@ -200,8 +200,8 @@ def test_active_device_ignores_drift_and_still_mice(game):
     assert game.tick().active_device.kind is DeviceKind.KEYBOARD_MOUSE
 
 
-@pytest.mark.parametrize("wrong", [nan, -0.1, 1.5, float("inf")])
-def test_numbers_out_of_range_raise(game, wrong):
+@pytest.mark.parametrize("invalid_value", [nan, -0.1, 1.5, float("inf")])
+def test_numbers_out_of_range_raise(game, invalid_value):
     for call in (
         DeadZone,
         TriggerResponse,
@@ -209,7 +209,7 @@ def test_numbers_out_of_range_raise(game, wrong):
         lambda value: game.move(PadAxis.TRIGGER_L, value),
     ):
         with pytest.raises(ValueError, match="must be"):
-            call(wrong)
+            call(invalid_value)
 
 
 def test_vec2_does_arithmetic_and_mixes_with_pygame():

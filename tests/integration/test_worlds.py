@@ -29,7 +29,7 @@ RESOURCES = (Devices, Bindings, InputSample, InputState, PendingActions)
 
 def add_in_order(order):
     platform = PlatformProcessor(create_default_map(), headless=True)
-    makers = {
+    factories = {
         "P": lambda: platform,
         "Q": lambda: PlatformProcessor(create_default_map(), headless=True),
         "A": TickAccumulator,
@@ -37,7 +37,7 @@ def add_in_order(order):
         "V": VibrationProcessor,
     }
     for index, letter in enumerate(order):
-        esper.add_processor(makers[letter](), priority=-index)
+        esper.add_processor(factories[letter](), priority=-index)
 
 
 @pytest.mark.parametrize("order", ["PADV", "PA", "PAV", "PAD"])
@@ -107,54 +107,54 @@ def test_resources_keep_their_identity(game):
 @pytest.fixture
 def worlds(game):
     """A listener in each of two worlds; the first is current."""
-    home, platform, logs = esper.current_world, game.platform, (EventLog(), EventLog())
+    first_world, platform, logs = esper.current_world, game.platform, (EventLog(), EventLog())
     esper.switch_world("other")
     add_processors(platform)
     logs[1].create_entity()
-    esper.switch_world(home)
+    esper.switch_world(first_world)
     logs[0].create_entity(None, changes=True)
-    return home, *logs
+    return first_world, *logs
 
 
 def test_switch_waits_for_the_last_processor(game, worlds):
-    home, here, there = worlds
+    first_world, first_log, other_log = worlds
     platform, seen = game.platform, []
     esper.create_entity(ActionListener[Act.JUMP](lambda *_: platform.switch_world("other")))
     esper.add_processor(CallbackProcessor(lambda: seen.append(esper.current_world)), priority=-5000)
     game.tap(Key.SPACE)
     game.tick()
-    assert (seen, esper.current_world) == ([home], "other")
+    assert (seen, esper.current_world) == ([first_world], "other")
     game.tick()
-    assert (here.take_phases(), there.take_phases()) == (["press", "release"], [])
+    assert (first_log.take_phases(), other_log.take_phases()) == (["press", "release"], [])
 
 
 def test_raw_switch_in_a_callback_leaks_nothing(game, worlds):
-    home, here, there = worlds
+    first_world, first_log, other_log = worlds
     esper.create_entity(ActionListener[Act.JUMP](lambda *_: esper.switch_world("other")))
     game.tap(Key.SPACE)
     game.tap(Key.F)
     game.tick(2)
-    esper.switch_world(home)
+    esper.switch_world(first_world)
     game.tick()
-    assert (here.take_phases(), there.take_phases()) == (["press", "cancel"], [])
+    assert (first_log.take_phases(), other_log.take_phases()) == (["press", "cancel"], [])
 
 
 def test_returning_to_a_world_cancels_what_it_held(game, worlds):
-    home, here, there = worlds
+    first_world, first_log, other_log = worlds
     esper.create_entity(state := ActionState())
     game.press(Key.D)
     game.tick()
-    here.clear()
+    first_log.clear()
     game.platform.switch_world("other")
     game.release(Key.D)
     game.press(Key.W)
     game.tick()
-    game.platform.switch_world(home)
+    game.platform.switch_world(first_world)
     game.tick()
-    assert here.take_phases() == ["cancel", "change"]
+    assert first_log.take_phases() == ["cancel", "change"]
     assert state.just_cancelled(Act.MOVE)
     assert (state.is_held(Act.MOVE), state.vector(Act.MOVE)) == (False, (0, -1))
-    assert there.take_phases() == ["press"]
+    assert other_log.take_phases() == ["press"]
 
 
 def test_headless_never_imports_pygame():
@@ -206,7 +206,7 @@ def test_forgetting_to_pump_warns_once(window, rig):
 
 def test_forgetting_to_tick_warns_once(window, rig, monkeypatch):
     times = iter(range(1, 99))
-    monkeypatch.setattr("ecs_input.systems.loop_monitor.monotonic", lambda: next(times))
+    monkeypatch.setattr("ecs_input.systems.platform.monotonic", lambda: next(times))
     platform = ecs_input.install(create_default_map())
     with pytest.warns(UserWarning, match=r"esper\.process\(\)") as caught:  # noqa: PT031
         for _ in range(9):
@@ -221,19 +221,22 @@ def test_right_loop_never_warns(sdl_game):
 
 
 def test_world_that_is_deleted_and_built_again_starts_clean(game, worlds):
-    home, here, _ = worlds
+    first_world, first_log, _ = worlds
     platform = game.platform
     game.press(Key.SPACE)
     game.tick()
     esper.switch_world("other")
-    esper.delete_world(home)
-    esper.switch_world(home)
+    esper.delete_world(first_world)
+    esper.switch_world(first_world)
     add_processors(platform)
     (fresh := EventLog()).create_entity()
     game.release(Key.SPACE)
     game.tap(Key.F)
     game.tick()
-    assert (here.take_phases(), fresh.take_phases()) == (["press", "change"], ["press", "release"])
+    assert (first_log.take_phases(), fresh.take_phases()) == (
+        ["press", "change"],
+        ["press", "release"],
+    )
 
 
 def test_processor_that_raises_does_not_affect_the_next_tick(game):

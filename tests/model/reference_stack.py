@@ -98,10 +98,12 @@ def resolve_control(stack, control, satisfied):
                 return reached_rows, entry
             hidden |= _ALL_KEYS
             continue
-        here = [ReachedRow(row, hidden) for row in entry.rows if get_parts(row.control) & reach]
+        entry_rows = [
+            ReachedRow(row, hidden) for row in entry.rows if get_parts(row.control) & reach
+        ]
         chords = [
             reached_row
-            for reached_row in here
+            for reached_row in entry_rows
             if reached_row.row.modifiers and satisfied(reached_row)
         ]
         if chords:
@@ -111,7 +113,9 @@ def resolve_control(stack, control, satisfied):
             ]
             claimant = "chord"
         else:
-            reached_rows += [reached_row for reached_row in here if not reached_row.row.modifiers]
+            reached_rows += [
+                reached_row for reached_row in entry_rows if not reached_row.row.modifiers
+            ]
         if entry.modal or (entry.consume and chords):
             break
         if entry.consume:

@@ -133,7 +133,7 @@ def assert_same_observations(game, expected, ignores_entity_order=False):
     if "events" in differences:
         pairs = zip_longest(*differences["events"])
         differences["events"] = next(pair for pair in pairs if pair[0] != pair[1])
-    assert not differences, f"tick {game.state.tick}, as (here, live): {differences}"
+    assert not differences, f"tick {game.state.tick}, as (actual, live): {differences}"
 
 
 def create_game(tick_rate=60):

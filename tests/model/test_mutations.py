@@ -8,7 +8,7 @@ from ecs_input.devices.output_controller import OutputController
 from ecs_input.devices.touch_screen import TouchScreen
 from ecs_input.gestures.motion_command import MotionRecognizer
 from ecs_input.gestures.sequence import MultiTap
-from ecs_input.routing.analog_channel import AnalogChannel
+from ecs_input.routing.axis_evaluator import AnalogChannel
 from ecs_input.routing.chord_resolver import ChordResolver
 from ecs_input.routing.device_evaluator import DeviceEvaluator
 from ecs_input.routing.hold_modes import AutoRepeatAdapter

@@ -9,6 +9,7 @@ from importlib import import_module
 
 import pytest
 
+from docs import write_reference
 from tests.support.helpers import ROOT, run_python
 
 #: Each package can import those before it.
@@ -161,6 +162,23 @@ def test_public_callables_have_signatures_and_docstrings():
             documented_names = re.findall(r"^    \**([a-z]\w*): ", docstring, re.MULTILINE)
             assert docstring, value
             assert set(documented_names) <= parameters.keys(), value
+
+
+def test_exported_classes_show_only_what_the_reference_lists():
+    listed_names = {}
+    for text in write_reference.SECTIONS.values():
+        for name, is_constructed, members in write_reference.parse_section(text):
+            value = next(getattr(p, name) for p in write_reference.PACKAGES if name in p.__all__)
+            if inspect.isclass(value) and not issubclass(value, Enum | BaseException):
+                parameters = inspect.signature(value).parameters if is_constructed else ()
+                listed_names[value] = {*members, *parameters}
+    for exported in listed_names:
+        bases = [base for base in exported.__mro__ if base.__module__.startswith("ecs_input")]
+        sources = "".join(map(inspect.getsource, bases))
+        names = {*re.findall(r"self\.(\w+)(?=[:,] | = )", sources)}.union(*map(vars, bases))
+        # esper calls a processor's members, and routing calls a handler's.
+        names -= {"process", "priority", "handle"}.union(*(listed_names.get(b, ()) for b in bases))
+        assert not [name for name in names if not name.startswith("_")], exported
 
 
 def find_inherited_docstring(method):

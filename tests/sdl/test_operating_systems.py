@@ -82,7 +82,7 @@ def test_system_is_asked_when_the_environment_has_no_language(monkeypatch):
         (Key.Q, "@", pygame.KMOD_RALT | pygame.KMOD_LCTRL, {"@"}),
         (Key.Q, "π", pygame.KMOD_LALT, set()),
     ],
-    ids=ascii,
+    ids=lambda value: ascii(sorted(value) if isinstance(value, set) else value),
 )
 def test_letter_with_a_latin_keycode_fires_on_any_script(
     window, rig, key, text, modifiers, expected

@@ -54,7 +54,7 @@ def play_arena(python_command, directory):
         finally:
             game.kill()
     recording = Recording(path, actions=[Act])
-    actions = {edge.action_id.action for frame in recording.frames() for edge in frame.edges}
+    actions = {edge.action_id.action for frame in recording.frames() for edge in frame._edges}
     assert not recording.truncated
     assert {Act.MOVE, Act.DASH} <= actions, actions
     print(f"the arena played {recording.ticks} ticks in a real window")

@@ -256,6 +256,6 @@ def test_games_own_value_in_place_of_a_table_is_named_and_kept(load_text, text):
 
 def test_slider_stops_include_its_exact_limits():
     option = SliderOption("speed", 1.0, 1 / 3, 4 / 3)
-    stops = option.list_stops()
-    assert list(map(option.validate_value, stops)) == stops
+    stops = option._list_stops()
+    assert list(map(option._validate_value, stops)) == stops
     assert (stops[0], stops[-1]) == (1 / 3, 4 / 3)

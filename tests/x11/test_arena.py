@@ -38,7 +38,7 @@ def test_ten_thousand_random_ticks_replay_to_the_same_hash(tmp_path):
 
 
 def test_kill_cam_shows_exactly_what_happened(rig):
-    platform, home = install(headless=True), esper.current_world
+    platform, first_world = install(headless=True), esper.current_world
     start_match(slots=())
     esper.add_processor(highlights := Highlights(), priority=-5)
     for kill in range(4):
@@ -54,7 +54,7 @@ def test_kill_cam_shows_exactly_what_happened(rig):
         esper.add_processor(Simulation(after=LEAD_IN))
         rig.tick(len(highlights.clip.frames))
         assert repr(list_simulated_components()) == expected_state
-        esper.switch_world(home)
+        esper.switch_world(first_world)
 
 
 @pytest.fixture

@@ -12,8 +12,6 @@ class DeferredInput:
     follows a release therefore shows whether the player made it. A run of motion counts as one.
     """
 
-    __slots__ = ("_read_motions", "motion_events", "releases")
-
     def __init__(self, read_motions: Callable[[list[Any]], None]) -> None:
         self._read_motions = read_motions
         #: Each release: its device, the function that reports it, and that function's argument.

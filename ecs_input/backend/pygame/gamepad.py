@@ -1,23 +1,82 @@
 """One open SDL pad or joystick: its reported state."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 import pygame
 
 from ecs_input.backend import sdl, sdl_sensors
 from ecs_input.backend.pygame.correction import Correction
 from ecs_input.backend.pygame.event_fields import is_same_event
-from ecs_input.backend.pygame.gamepad_identity import identify_device
 from ecs_input.backend.pygame.gamepad_outputs import PadOutputs
 from ecs_input.backend.pygame.sensors import PadSensors, SensorReader
-from ecs_input.controls.gamepad import Hat, PadAxis
-from ecs_input.controls.joystick import JOYSTICK_CONTROL_COUNT, JoyAxis
+from ecs_input.controls.gamepad import ControllerType, Hat, PadAxis, PadButton
+from ecs_input.controls.joystick import JOYSTICK_CONTROL_COUNT, JoyAxis, JoyButton
 from ecs_input.controls.motion import PadGyro, PadSensor
 from ecs_input.controls.vec2 import clamp
 from ecs_input.devices.devices import Devices
+
+#: The family of each SDL_GameControllerType.
+_FAMILIES: Final[dict[int | None, ControllerType]] = {
+    **dict.fromkeys((1, 2), ControllerType.XBOX),
+    **dict.fromkeys((3, 4, 7), ControllerType.PLAYSTATION),
+    **dict.fromkeys((5, 11, 12, 13), ControllerType.NINTENDO),
+    None: ControllerType.UNKNOWN,
+}
+_JOY_BUTTONS: Final = tuple(map(JoyButton, range(JOYSTICK_CONTROL_COUNT)))
+_LABEL_HINT: Final = re.compile(r"hint:(!?)SDL_GAMECONTROLLER_USE_BUTTON_LABELS")
+
+
+class DeviceIdentity(NamedTuple):
+    name: str
+    model: str
+    #: SDL's type of a mapped pad.
+    controller_type: int | None
+    family: ControllerType
+    buttons: Sequence[PadButton | JoyButton]
+
+
+def identify_device(index: int, instance_id: int, handle: Any, is_mapped: bool) -> DeviceIdentity:
+    """Describe the device at ``index``, which is open as pygame's ``handle``."""
+    name, model = _get_name(index, handle, is_mapped), sdl.get_model(instance_id)
+    controller_type = sdl.get_controller_type(instance_id)
+    if not is_mapped:
+        return DeviceIdentity(name, model, controller_type, ControllerType.UNKNOWN, _JOY_BUTTONS)
+    layout = _identify_layout(index, controller_type, handle, name)
+    return DeviceIdentity(name, model, controller_type, *layout)
+
+
+def _get_name(index: int, handle: Any, is_mapped: bool) -> str:
+    try:
+        name = sdl.get_device_name(index, is_mapped)
+        return name or (handle.name if is_mapped else handle.get_name()) or ""
+    except UnicodeDecodeError as error:
+        return error.object.decode(errors="replace")
+
+
+def _identify_layout(
+    index: int, controller_type: int | None, controller: Any, name: str
+) -> tuple[ControllerType, list[PadButton]]:
+    """Return a mapped pad's family, and the button for each of SDL's button numbers.
+
+    A mapping that depends on the label hint is that of a pad with Nintendo's lettering. SDL chose
+    it inside ``pygame.init()``, before the hint was set, so it may still report labels.
+    """
+    family = _FAMILIES.get(controller_type, ControllerType.STANDARD)
+    mapping = sdl.get_mapping(index)
+    if mapping is None:
+        with suppress(UnicodeDecodeError):
+            mapping = f"hint:{controller.get_mapping().get('hint')}"
+    positions = list(range(PadButton.TOUCHPAD.value + 1))
+    if hint := _LABEL_HINT.search(mapping or ""):
+        family, (is_negated,) = ControllerType.NINTENDO, hint.groups()
+        if not is_negated:
+            positions[:4] = (0, 2, 1, 3) if "gamecube" in name.lower() else (1, 0, 3, 2)
+    return family, list(map(PadButton, positions))
+
 
 AXIS_MAXIMUM: Final = 32767
 

@@ -8,8 +8,7 @@ from typing import Any, Final
 import pygame
 
 from ecs_input.backend import sdl
-from ecs_input.components.motor_levels import SILENCE, MotorLevels
-from ecs_input.components.pad_outputs import LightColor, TriggerEffect
+from ecs_input.components.pad_outputs import SILENCE, LightColor, MotorLevels, TriggerEffect
 from ecs_input.controls.gamepad import ControllerType, Trigger
 
 #: A short rumble that ticks keep renewing ends by itself when they stop.

@@ -65,7 +65,9 @@ class PygamePointer:
             elif surface is not None:
                 window_size = pygame.display.get_window_size()
                 # OpenGL's surface is a placeholder, which keeps its first size.
-                size = window_size if surface.get_flags() & pygame.OPENGL else surface.size
+                is_opengl = surface.get_flags() & pygame.OPENGL
+                has_placeholder = is_opengl and not sdl.is_opengl_window_scaled()
+                size = window_size if has_placeholder else surface.size
                 self._set_picture_size(size, is_scaled=size != window_size)
 
     def find_button(self, event: Any) -> MouseButton | None:

@@ -39,7 +39,7 @@ def update_bot(bot: Bot, body: Body, fighter: Fighter, controls: ActionState) ->
         bot.circling = -bot.circling
     closing = 1 if distance > 330 or not in_sight else -1 if distance < 190 else 0
     heading = toward * closing + Vec2(-toward.y, toward.x) * bot.circling * 0.8
-    if fighter.health < 45 and any(not kit.away for _, kit in esper.get_component(Medkit)):
+    if fighter.health < 45 and any(not kit.respawn_ticks for _, kit in esper.get_component(Medkit)):
         heading = (CENTRE - body.position).normalized() + heading * 0.3
     controls.set_vector(Act.MOVE, heading.normalized())
 

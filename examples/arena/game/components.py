@@ -21,9 +21,9 @@ class Fighter:
     health: int = 100
     score: int = 0
     #: Ticks until it can fire or dash again, its dash or shield ends, or it respawns.
-    reloading: int = 0
+    reload_ticks: int = 0
     dash_cooldown: int = 0
-    dashing: int = 0
+    dash_ticks: int = 0
     shielded: int = 0
     dead: int = 0
     #: Whether it keeps the aim that TURN gave it.
@@ -40,7 +40,7 @@ class Shot:
 @define
 class Medkit:
     #: Ticks until it respawns.
-    away: int = 0
+    respawn_ticks: int = 0
 
 
 @define

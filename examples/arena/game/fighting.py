@@ -51,9 +51,9 @@ def move_fighter(body: Body, fighter: Fighter, controls: ActionState) -> None:
     heading = controls.direction(Act.MOVE)
     # The buffer lets a press that comes a moment early still count.
     if not fighter.dash_cooldown and controls.take_press(Act.DASH, within=DASH_BUFFER):
-        fighter.dashing, fighter.dash_cooldown = DASH_TICKS, DASH_COOLDOWN
+        fighter.dash_ticks, fighter.dash_cooldown = DASH_TICKS, DASH_COOLDOWN
         body.velocity = (heading.normalized() or fighter.aim) * DASH_SPEED
-    if fighter.dashing:
+    if fighter.dash_ticks:
         effects.create_sparks(body.position, fighter.slot, 2, 1)
     else:
         speed = SPEED * (0.55 if controls.is_held(Act.CHARGE) else 1)
@@ -71,6 +71,6 @@ def fire_shots(entity: int, body: Body, fighter: Fighter, controls: ActionState)
     is_firing = controls.is_held(Act.FIRE) or controls.just_pressed(Act.FIRE)
     if controls.active_device.kind is DeviceKind.TOUCH:  # a thumb cannot also hold a trigger
         is_firing |= controls.is_held(Act.AIM)
-    if is_firing and not fighter.reloading and not controls.is_held(Act.CHARGE):
+    if is_firing and not fighter.reload_ticks and not controls.is_held(Act.CHARGE):
         esper.create_entity(Body(muzzle, 5, fighter.aim * 13), Shot(fighter.slot, False, 60))
-        fighter.reloading = RELOAD_TICKS
+        fighter.reload_ticks = RELOAD_TICKS

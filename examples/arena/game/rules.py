@@ -42,7 +42,7 @@ class Shots(esper.Processor):
                 is_opponent = not fighter.dead and fighter.slot != shot.slot
                 if is_expired or not is_opponent or not are_touching(body, target_body):
                     continue
-                if fighter.dashing:  # a dash sends shots back
+                if fighter.dash_ticks:  # a dash sends shots back
                     shot.slot = fighter.slot
                     shot.life = 60
                     body.velocity = -body.velocity
@@ -85,12 +85,16 @@ class MatchTimers(esper.Processor):
                 body.position = find_farthest_corner([other.position for other, _ in alive])
                 fighter.health = 100
                 fighter.shielded = SHIELD_TICKS
-            for timer in ("reloading", "dash_cooldown", "dashing", "shielded", "dead"):
+            for timer in ("reload_ticks", "dash_cooldown", "dash_ticks", "shielded", "dead"):
                 setattr(fighter, timer, max(0, getattr(fighter, timer) - 1))
         for _, (medkit_body, medkit) in esper.get_components(Body, Medkit):
-            medkit.away = max(0, medkit.away - 1)
+            medkit.respawn_ticks = max(0, medkit.respawn_ticks - 1)
             for body, fighter in alive:
-                if not medkit.away and fighter.health < 100 and are_touching(body, medkit_body):
+                if (
+                    not medkit.respawn_ticks
+                    and fighter.health < 100
+                    and are_touching(body, medkit_body)
+                ):
                     fighter.health = 100
-                    medkit.away = MEDKIT_RESPAWN_TICKS
+                    medkit.respawn_ticks = MEDKIT_RESPAWN_TICKS
                     effects.create_sparks(medkit_body.position, fighter.slot, 20, 4)

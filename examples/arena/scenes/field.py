@@ -55,7 +55,7 @@ def draw_field(
     screen.blit(render_floor(), shake)
     for _, (body, medkit) in esper.get_components(Body, Medkit):
         x, y = body.position
-        brightness = 0.15 if medkit.away else 0.85 + 0.15 * sin(match.tick / 8)
+        brightness = 0.15 if medkit.respawn_ticks else 0.85 + 0.15 * sin(match.tick / 8)
         color = blend_color((120, 240, 170), brightness)
         draw.rect(screen, color, (x - 13, y - 4, 26, 9), border_radius=3)
         draw.rect(screen, color, (x - 4, y - 13, 9, 26), border_radius=3)
@@ -76,7 +76,7 @@ def draw_field(
 def _draw_fighter(
     screen: Surface, body: Body, fighter: Fighter, controls: ActionState, has_aim_line: bool
 ) -> None:
-    color = WHITE if fighter.dashing else SLOT_COLORS[fighter.slot]
+    color = WHITE if fighter.dash_ticks else SLOT_COLORS[fighter.slot]
     centre = body.position
     side = Vec2(-fighter.aim.y, fighter.aim.x)
     barrel = [

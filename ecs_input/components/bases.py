@@ -1,11 +1,24 @@
-"""Records which optional components a game has ever created. Until then, no tick looks for them."""
+"""The bases of the components."""
 
 from typing import Final, Self
 
 
-class _ComponentUsage:
-    __slots__ = ("has_input_components", "has_output_components")
+class ExactComponent:
+    """Refuses subclasses of a component, since esper's queries match only the exact type."""
 
+    __slots__ = ()
+
+    def __init_subclass__(cls, *, is_queried: bool = False) -> None:
+        """Raise ``TypeError`` for an indirect subclass, unless the library queries its type."""
+        if not is_queried and ExactComponent not in cls.__bases__:
+            name = next(base for base in cls.__bases__ if issubclass(base, ExactComponent)).__name__
+            raise TypeError(
+                f"{cls.__name__} cannot subclass {name}, because esper finds a component only by "
+                f"its exact type; add {name} itself, and keep your own data in another component"
+            )
+
+
+class _ComponentUsage:
     def __init__(self) -> None:
         self.has_input_components = self.has_output_components = False
 

@@ -40,6 +40,7 @@ SECTIONS = {
         GateShape""",
     "[Reads](actions.md#reading-a-tick)": """
         -Reader(is_held just_pressed just_released just_cancelled presses releases held_for
+            get_hold_duration get_aim
             hold_progress take_press vector axis direction held_actions active_device cursor
             cursor_on_screen cursor_delta raw_delta wheel dpad mouse_held mouse_just_pressed
             mouse_just_released stick stick_raw trigger trigger_raw frame)
@@ -47,15 +48,18 @@ SECTIONS = {
         ControllerType Vec2(length normalized limited dot) Viewport(locate rect) VirtualCursor""",
     "[Entities](entities.md)": """
         Owner ActionListener(action) ActionEvent Phase -PendingActions(push)
-        ActionState(press release set_vector release_all set_mirrored apply play playing snapshot
+        ActionState(press release set_vector release_all set_mirrored disable_action enable_action
+            apply play playing snapshot
             restore)
         -InputSample(player apply_dt)
-        -PlayerSample(press release set_vector release_all set_mirrored apply)""",
+        -PlayerSample(press release set_vector release_all set_mirrored disable_action
+            enable_action apply)""",
     "[Contexts](contexts.md) and [rebinding](rebinding.md)": """
         -Bindings(set_actions set_response apply push remove capture capture_text actions response
             get_default_response stack conflicts)
         Context -Handler(handle) InputEvent -Capture(close remaining done cancelled source family)
-        -TextCapture(close set_ime_rect done cancelled text caret composition)
+        -TextCapture(insert_text delete_backward submit close set_ime_rect
+            done cancelled text caret composition)
         Conflict ConflictKind parse_source format_source""",
     "[Players](players.md) and [devices](backends.md)": """
         -Devices(gamepads assign_gamepad assign_keyboard vacate has_device calibrate_gyro
@@ -84,25 +88,26 @@ SECTIONS = {
         sample_vibration VibrationState LightColor TriggerEffect(resistance vibration)""",
     "[Gestures](gestures.md)": """
         Hold Tap MultiTap Combo Repeat Toggle DirectionalRepeat Simultaneous MotionCommand Drag
-        Smooth Cooldown""",
+        Smooth Cooldown Aim""",
     "[Replays](replays.md)": """
         -Frame(only steady) FrameCodec(encode decode fingerprint) Recorder(close error)
         Replay(close finished position desync_tick truncated recording)
         Recording(frames ticks players truncated) -Snapshot -ActionSnapshot -DecodeError""",
     "[Extending](extending.md)": """
         Gesture(handle_edge handle_turn handle_tick adapt_group has_reached has_exceeded
-            source_actions state_types reads_vectors is_latching)
-        -GestureContext(get_vector is_held time unstalled_time dt is_down cursor is_mirrored)
+            source_actions state_types reads_vectors is_latching is_persistent)
+        -GestureContext(get_vector is_held time unstalled_time dt is_down cursor is_mirrored
+            pointer_motion)
         GestureResult -ActionEdge(action action_id order kind vector device cursor) EdgeKind
         -ValueModifier(modify_value)
         Backend(open close pump feed flush synchronize set_pointer_mode set_text_input
             set_text_input_rect get_clipboard_text get_key_label has_window devices)
         HeadlessBackend""",
     "[Screens](screens.md)": """
-        prompt Prompt PromptPart explain
+        prompt format_prompts Prompt PromptPart explain
         ControlsMenu(open close is_open profile rows focus dialog capture message page family
             is_tuning calibration)
-        Glyphs(get render) MenuView(draw) Theme Overlay(toggle draw visible)""",
+        Glyphs(get render render_text) MenuView(draw) Theme Overlay(toggle draw visible)""",
     "[Testing](testing.md)": """
         Rig(install tick press release tap move touch connect plug plug_joystick platform devices
             bindings state rumbles light_colors trigger_effects)

@@ -2,6 +2,8 @@
 
 # From Python 3.15, a game pays only for the features that it imports.
 __lazy_modules__ = [
+    "ecs_input.prompts.templates",
+    "ecs_input.gestures.aim",
     "ecs_input.controls.viewport",
     "ecs_input.gestures.base",
     "ecs_input.gestures.cooldown",
@@ -96,6 +98,7 @@ from ecs_input.controls.viewport import Viewport
 from ecs_input.devices.devices import Devices
 from ecs_input.devices.gamepad_registry import DeviceChange, GamepadInfo, JoinRequest
 from ecs_input.devices.output_controller import Gamepad
+from ecs_input.gestures.aim import Aim
 from ecs_input.gestures.base import Gesture, GestureContext, GestureResult
 from ecs_input.gestures.cooldown import Cooldown
 from ecs_input.gestures.directional_repeat import DirectionalRepeat
@@ -121,6 +124,7 @@ from ecs_input.profiles.toml_file import ProfileError
 from ecs_input.profiles.user_profile import UserProfile
 from ecs_input.prompts.explanation import explain
 from ecs_input.prompts.labels import Prompt, prompt
+from ecs_input.prompts.templates import format_prompts
 from ecs_input.routing.bindings import Bindings
 from ecs_input.routing.capture import Capture
 from ecs_input.routing.handler import Handler, InputEvent
@@ -153,6 +157,7 @@ __all__ = [
     "ActionSnapshot",
     "ActionState",
     "ActiveDevice",
+    "Aim",
     "AnalogResponse",
     "AnySlot",
     "Backend",
@@ -267,6 +272,7 @@ __all__ = [
     "chord",
     "curved",
     "explain",
+    "format_prompts",
     "format_source",
     "install",
     "load_translation",

@@ -37,6 +37,7 @@ class ActionSnapshot:
     _taken_presses: Times
     _buffer_start_time: int
     _status: LinkStatus
+    _final_ages: Times
     #: Its owner in that tick, and when code last wrote to it.
     _owner: OwnerSlot
     _writer_owner: OwnerSlot
@@ -92,6 +93,7 @@ class OwnerLink:
         "active_updater",
         "entities",
         "entity",
+        "final_ages",
         "merger",
         "own_snapshot",
         "owner",
@@ -108,6 +110,8 @@ class OwnerLink:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self.status = LinkStatus.NEW
+        #: While it is ``RETURNING``, the age that each hold had when it was left.
+        self.final_ages: Times = {}
         #: The updater of its world; and the same, but None once its entity or world is left.
         self.updater: LinkUpdater | None = None
         self.active_updater: LinkUpdater | None = None
@@ -159,7 +163,8 @@ class OwnerLink:
         if is_continuing and owner == self.owner:
             return
         if self.merger or self.reader._tick_state.press_times:
-            self._get_merger().cancel_held()
+            self._get_merger().cancel_held(self.final_ages)
+        self.final_ages = {}
         self._set_owner(owner)
         self.reader._buffer_start_time = updater.input_state._clock.now
         if self.merger:
@@ -168,6 +173,9 @@ class OwnerLink:
             self._follow_owner()
         else:
             self._use_merger(EntityInputMerger(self._create_state()))
+        if self.merger and (recognizer := self.merger.state.recognizer):
+            for state in reversed(self.owner_states):  # such as the aim, which needs no fresh press
+                recognizer.states |= state.get_memories()
 
     def detach_from_world(self) -> None:
         """Stop following, because the world or the entity is left, and keep what was held."""
@@ -181,7 +189,8 @@ class OwnerLink:
 
     def mark_returning(self) -> None:
         if self.status is LinkStatus.CONTINUING:
-            self.status = LinkStatus.RETURNING
+            state, self.status = self.reader._tick_state, LinkStatus.RETURNING
+            self.final_ages = state.get_hold_ages()
 
     def follow_owner_if_equal(self, merger: EntityInputMerger) -> None:
         """Drop ``merger``, which code does not drive, if the owner reads the same as it does."""
@@ -229,13 +238,14 @@ class OwnerLink:
             reader._taken_presses.copy(),
             reader._buffer_start_time,
             self.status,
+            self.final_ages,
             self.owner,
             self.writer_owner,
             (self.updater.input_state._clock if self.updater else state.clock).now,
         )
 
     def restore_snapshot(self, snapshot: ActionSnapshot) -> None:
-        self.status = snapshot._status
+        self.status, self.final_ages = snapshot._status, snapshot._final_ages
         self.updater = self.active_updater  # a world that it has left is being restored with it
         if self.updater:
             self.updater.unattached_links[self] = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Set
 from enum import Enum
-from typing import Any, cast
+from typing import Any, Final, cast
 from weakref import WeakKeyDictionary
 
 from ecs_input.controls.library_enum import LibraryEnum
@@ -14,6 +14,7 @@ type ActionId = MemberId | int
 type ActionItems[T] = Mapping[Any, T] | Iterable[tuple[Action, T]]
 """A dict keyed by action, or its items. Pairs keep equal members of two IntEnums distinct."""
 
+NO_IDS: Final[frozenset[ActionId]] = frozenset()
 _action_enums: WeakKeyDictionary[type[Enum], None] = WeakKeyDictionary()
 
 

@@ -19,14 +19,19 @@ class DeviceSet:
         self.keyboard = RoutedDevice(router, registry.request_join, DeviceType.KEYBOARD)
         self.mouse = MouseDevice(router, registry.request_join)
         self.touch = TouchScreen(router, self.mouse, self.route_mouse)
+        router.route_keyboard = self._route_keyboard
         self.assign_keyboard((0,))
 
     def assign_keyboard(self, slots: tuple[int, ...]) -> None:
         self.router.keyboard_slots = slots
-        self.keyboard.route_to(slots)
+        self._route_keyboard()
         self.route_mouse()
         if self.router.on_keyboard_routed:
             self.router.on_keyboard_routed()
+
+    def _route_keyboard(self) -> None:
+        """With no slot of its own, the keyboard reaches a text capture through slot 0."""
+        self.keyboard.route_to(self.router.keyboard_slots or (0,) * self.router.is_typing)
 
     def route_mouse(self) -> None:
         """Give the pointer to the keyboard's first slot, or else to the first touch player."""

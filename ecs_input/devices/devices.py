@@ -119,7 +119,8 @@ class Devices:
         if replayed:
             return slot in replayed.occupied_slots
         devices = (each.device for each in evaluator.device_evaluators)
-        has_hardware = any(device.available_codes is None for device in devices)
+        has_pad = any(each.family is not None and each.available_codes is None for each in devices)
+        has_hardware = has_pad or slot in self.keyboard_slots
         return has_hardware or slot in self._device_set.touch.used_slots
 
     def get_bound_controls(self) -> set[Control]:
@@ -502,14 +503,16 @@ class Devices:
 
     @property
     def uses_touch(self) -> bool:
-        """Whether the game has had an on-screen control or bound a ``TouchAxis``.
+        """Whether the game has had an on-screen control, a menu or a ``TouchAxis`` binding.
 
         If so, report fingers, and drop the mouse events that the toolkit makes from them.
         """
         touch, controls = self._device_set.touch, self._router.used_motion_controls
         if not touch.has_had_controls:
             touch.update_controls()
-        return touch.has_had_controls or not controls.isdisjoint(TouchAxis)
+        return (
+            touch.has_had_controls or touch.has_finger_reader or not controls.isdisjoint(TouchAxis)
+        )
 
     def update_motion(
         self, pad: int, gyro: Iterable[float], acceleration: Iterable[float], seconds: float

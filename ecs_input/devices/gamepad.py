@@ -11,11 +11,11 @@ from ecs_input.controls.duration import SECOND
 from ecs_input.controls.gamepad import DPAD_BUTTONS, ControllerType, Hat, PadButton
 from ecs_input.controls.joystick import JoyButton, JoyHat, add_device_number, normalize_device_name
 from ecs_input.controls.motion import PadGyro, PadTouchpad
+from ecs_input.controls.travel import TravelTracker
 from ecs_input.controls.vec2 import Vec2
 from ecs_input.devices.gyro import GyroFilter
 from ecs_input.devices.gyro_bias import Vector3
 from ecs_input.devices.routed_device import RoutedDevice, UnroutedPressCallback
-from ecs_input.devices.travel_tracker import TravelTracker
 from ecs_input.routing.device_state import CENTRE
 from ecs_input.routing.input_router import InputRouter
 from ecs_input.state.accumulator import Pair

@@ -6,13 +6,13 @@ from typing import Final
 from ecs_input.controls.action_edge import EdgeKind
 from ecs_input.controls.control_info import DeviceType, get_codes, get_control_info
 from ecs_input.controls.mouse import MouseAxis, MouseButton, Wheel
+from ecs_input.controls.travel import DELIBERATE_MOUSE_TRAVEL, TravelTracker
 from ecs_input.controls.vec2 import Vec2
 from ecs_input.controls.viewport import Viewport
 from ecs_input.devices.routed_device import RoutedDevice, UnroutedPressCallback
-from ecs_input.devices.travel_tracker import TravelTracker
 from ecs_input.routing.input_router import InputRouter
 from ecs_input.state.edges import MAX_EDGE_COUNT
-from ecs_input.state.raw_state import DELIBERATE_MOUSE_TRAVEL, NO_BUTTONS, ORIGIN, PointerState
+from ecs_input.state.raw_state import NO_BUTTONS, ORIGIN, PointerState
 from ecs_input.state.slot_sample import SlotSample
 
 _MOTION_CHANNEL: Final = get_control_info(MouseAxis.MOTION).channel
@@ -40,6 +40,8 @@ class MouseDevice(RoutedDevice):
         self._notch_fractions = [0.0, 0.0]
         self._held_buttons = self._pressed_buttons = self._released_buttons = NO_BUTTONS
         self._travel = TravelTracker(DELIBERATE_MOUSE_TRAVEL)
+        #: The same while a virtual cursor leads, for which a jump of position counts too.
+        self._cursor_travel = TravelTracker(DELIBERATE_MOUSE_TRAVEL)
         #: The slots that the mouse has left, each with the buttons that its next tick releases.
         self._previous_slots: dict[SlotSample, frozenset[MouseButton]] = {}
 
@@ -53,11 +55,17 @@ class MouseDevice(RoutedDevice):
         elif code not in self.pressed_codes:
             self._held_buttons |= {button}
             self._pressed_buttons |= {button}
+            self._take_over_cursor()
             self.press_button(code)
 
     def move_pointer(self, position: Vec2, delta: Vec2) -> None:
-        self.position, self.is_in_window = position, True
+        old_position, self.position, self.is_in_window = self.position, position, True
         self.update_cursor()
+        if self.evaluators and not self.evaluators[0].sample.cursor_driver.follows_mouse:
+            jump = position - (ORIGIN if old_position is None else old_position)
+            step = delta if delta and old_position is None else max(delta, jump, key=Vec2.length)
+            if self._cursor_travel.add_motion(step, self.router.clock.now):
+                self._take_over_cursor()
         if delta:
             self._raw_delta += delta
             is_deliberate = self._travel.add_motion(delta, self.router.clock.now)
@@ -99,7 +107,8 @@ class MouseDevice(RoutedDevice):
                 0 <= position.x < width and 0 <= position.y < height
             )
         for evaluator in self.evaluators:
-            evaluator.sample.cursor = self._cursor
+            if evaluator.sample.cursor_driver.follows_mouse:
+                evaluator.sample.cursor = self._cursor
 
     def publish_pointer(self) -> None:
         """Write the next tick's pointer to the slots' samples."""
@@ -145,6 +154,13 @@ class MouseDevice(RoutedDevice):
         self._held_buttons = self._pressed_buttons = self._released_buttons = NO_BUTTONS
         super().route_to(slots)
         self.update_cursor()
+
+    def _take_over_cursor(self) -> None:
+        """Have a virtual cursor follow the mouse, unless that has no position on the picture."""
+        if self.position is not None and not self.is_captured:
+            for evaluator in self.evaluators:
+                evaluator.sample.cursor_driver.follows_mouse = True
+                evaluator.sample.cursor = self._cursor
 
     def _mark_dirty(self) -> None:
         self.is_dirty = self.router.pending_work.is_due = True

@@ -52,6 +52,8 @@ class TouchScreen:
         self.update_controls: Callable[[], None] = lambda: None
         #: Whether the game has ever had an on-screen control; and whether a menu hides them.
         self.has_had_controls = self.is_suspended = False
+        #: Whether a menu needs to tell a finger from the mouse.
+        self.has_finger_reader = False
         #: The slots whose controls have been touched since they were last vacated.
         self.used_slots: dict[int, None] = {}
         self.fingers: dict[Hashable, Finger] = {}
@@ -208,12 +210,12 @@ class TouchScreen:
     def _get_window_size(self) -> tuple[int, int]:
         return self._mouse.picture_size or self.get_picture_size()
 
-    def _get_picture_placement(self) -> tuple[int, int, int]:
+    def _get_picture_placement(self) -> tuple[int, int, float]:
         """Return the picture's left and top in the window, and its scale."""
         if (viewport := self._mouse.viewport) is None:
             return 0, 0, 1
         left, top, width, _ = viewport.rect(self._get_window_size())
-        return left, top, width // viewport.width
+        return left, top, width / viewport.width
 
     def _convert_to_window(self, fractions: Vec2) -> Vec2:
         width, height = self._get_window_size()

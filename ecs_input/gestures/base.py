@@ -43,6 +43,7 @@ class GestureContext:
         dt: The length of this tick in seconds.
         is_down: Whether this gesture is holding its derived action down.
         cursor: The cursor at the end of this tick.
+        pointer_motion: How far the mouse, a finger or a virtual cursor has moved in this tick.
         is_mirrored: Whether ``set_mirrored`` has swapped left and right.
         values: The vectors behind ``get_vector``.
         held_ids: The actions behind ``is_held``.
@@ -53,6 +54,7 @@ class GestureContext:
     dt: float
     is_down: bool
     cursor: Vec2
+    pointer_motion: Vec2
     is_mirrored: bool
     _values: Mapping[ActionId, Vec2]
     _held_ids: Container[ActionId]
@@ -92,6 +94,9 @@ class Gesture:
     reads_vectors: ClassVar[bool] = False
     #: Whether the derived action stays down with no input, so that ``release`` must end it.
     is_latching: ClassVar[bool] = False
+    #: Whether its state is a memory, and not a gesture under way. It then outlasts a pause, and
+    #: ``handle_tick`` runs only while the pointer moves or, with ``reads_vectors``, a source does.
+    is_persistent: ClassVar[bool] = False
 
     def handle_edge(self, state: Any, edge: ActionEdge, context: GestureContext) -> GestureResult:
         """Return the result of a source's press or release. By default nothing changes.

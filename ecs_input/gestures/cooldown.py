@@ -1,12 +1,15 @@
 """A limit on how often an action presses."""
 
-from typing import Any
+from typing import Any, Final
 
 from attrs import field, frozen
 
-from ecs_input.controls.action_edge import ActionEdge, EdgeKind
+from ecs_input.controls.action_edge import LAST_ORDER, ActionEdge, EdgeKind
 from ecs_input.gestures.base import GestureContext, GestureResult
 from ecs_input.gestures.fields import SingleActionGesture, validate_time_field
+
+#: Seconds by which a time within a tick is after its start.
+_MARGIN: Final = 1e-7
 
 
 @frozen
@@ -20,14 +23,20 @@ class Cooldown(SingleActionGesture):
 
     duration: float = field(validator=validate_time_field)
 
-    # The state is the time of the last press that was passed on.
+    # The state is the time at which the last press that was passed on was due.
 
     def handle_edge(self, state: Any, edge: ActionEdge, context: GestureContext) -> GestureResult:
         if edge.kind is not EdgeKind.PRESS:
             return GestureResult(state, (edge.kind,))
-        if state is None or self.has_reached(context.time - state, self.duration):
-            return GestureResult(context.time, (EdgeKind.PRESS,), edge.vector or None)
-        return GestureResult(state)
+        if state is not None and not self.has_reached(context.time - state, self.duration):
+            return GestureResult(state)
+        # A tick rounds each time up. If that counted, a source at this very rate would be early.
+        time, tick_start = context.time, context.time - context.dt + _MARGIN
+        if state is not None and state + self.duration >= tick_start:
+            time = state + self.duration
+        elif edge.order == LAST_ORDER:  # another gesture's timer, which expired within the tick
+            time = min(time, tick_start)
+        return GestureResult(time, (EdgeKind.PRESS,), edge.vector or None)
 
     def handle_tick(self, state: Any, context: GestureContext) -> GestureResult:
         if context.is_down:

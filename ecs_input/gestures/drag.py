@@ -19,7 +19,7 @@ class Drag(SingleActionGesture):
 
     Args:
         action: The source action.
-        distance: How many pixels the cursor must move, at least 0.
+        distance: The most pixels that the cursor can move without a drag, at least 0.
     """
 
     distance: float = 5
@@ -35,12 +35,12 @@ class Drag(SingleActionGesture):
         offset = ZERO if state is None else edge.cursor - state
         if context.is_down:
             return GestureResult(None, (edge.kind,), offset)
-        if state is not None and edge.kind is EdgeKind.RELEASE and offset.length() >= self.distance:
+        if state is not None and edge.kind is EdgeKind.RELEASE and offset.length() > self.distance:
             return GestureResult(None, PULSE, offset)  # no tick has seen it move
         return GestureResult()
 
     def handle_tick(self, state: Any, context: GestureContext) -> GestureResult:
         offset = context.cursor - state
-        if context.is_down or offset.length() >= self.distance:
+        if context.is_down or offset.length() > self.distance:
             return GestureResult(state, (EdgeKind.PRESS,), offset)
         return GestureResult(state)

@@ -1,6 +1,6 @@
 """A game's gestures, validated and in dependency order."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from ecs_input.controls.actions import ActionId, ActionItems, get_action_id, iterate_action_items
@@ -26,6 +26,11 @@ class GestureGraph:
         self.gestures = {a: adapted[a] or declared[a] for a in _sort_by_dependency(self.source_ids)}
         self.evaluation_order = {action_id: n for n, action_id in enumerate(self.gestures)}
         self.latching_ids = {a: None for a, gesture in self.gestures.items() if gesture.is_latching}
+        self.persistent_ids = {a for a, gesture in self.gestures.items() if gesture.is_persistent}
+        #: Those whose state stays while they are disabled: a memory, or one that others share.
+        self.retained_ids = self.persistent_ids.union(
+            *(self.groups[action_id] for action_id, each in adapted.items() if each is None)
+        )
         #: The derived actions that each action is a source of; and those that read its vector.
         self.dependents: dict[ActionId, list[ActionId]] = {}
         self.vector_dependents: dict[ActionId, list[ActionId]] = {}
@@ -38,6 +43,13 @@ class GestureGraph:
                 self.dependents.setdefault(source_id, []).append(action_id)
                 if gesture.reads_vectors:
                     self.vector_dependents.setdefault(source_id, []).append(action_id)
+
+    def include_sources(self, action_ids: Collection[ActionId]) -> frozenset[ActionId]:
+        """Return ``action_ids``, and every action that any of them is derived from."""
+        source_ids = {
+            each for action_id in action_ids for each in self.source_ids.get(action_id, ())
+        }
+        return frozenset(action_ids).union(source_ids and self.include_sources(source_ids))
 
 
 def _list_source_ids(gesture: Gesture) -> tuple[ActionId, ...]:

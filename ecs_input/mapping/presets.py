@@ -6,6 +6,7 @@ from typing import Final
 from ecs_input.controls.actions import Action
 from ecs_input.controls.gamepad import DPAD_BUTTONS, PadButton, PadStick
 from ecs_input.controls.keys import Key
+from ecs_input.controls.mouse import MouseButton
 from ecs_input.controls.refinements import as_component
 from ecs_input.controls.source import Dir
 from ecs_input.mapping.action_map import ActionMap
@@ -45,18 +46,22 @@ def directional_vector(move: Action, *, keys: str | Sequence[Key] = "both") -> A
     return ActionMap([(move, [PadStick.LEFT, *buttons])])
 
 
-def create_menu_map(navigate: Action, confirm: Action, back: Action) -> ActionMap:
+def create_menu_map(
+    navigate: Action, confirm: Action, back: Action, *, click: Action | None = None
+) -> ActionMap:
     """Return the conventional rows of a menu, for keys and pads.
 
     Args:
-        navigate: A vector on the left stick, WASD, the arrows and the d-pad. Derive steps from it
-            with ``DirectionalRepeat``.
+        navigate: A vector on the left stick, WASD, the arrows and the d-pad.
         confirm: On either Enter key, Space and the button that is labelled A.
         back: On Escape and the button that is labelled B.
+        click: On the left mouse button, and so on a finger; with None, there is no such row.
     """
     actions = directional_vector(navigate)
     actions.bind(confirm, Key.RETURN, Key.KP_ENTER, Key.SPACE, PadButton.FACE_LABEL_A)
     actions.bind(back, Key.ESCAPE, PadButton.FACE_LABEL_B)
+    if click is not None:
+        actions.bind(click, MouseButton.LEFT)
     return actions
 
 

@@ -24,6 +24,10 @@ def explain(action: Action, slot: int = 0) -> str:
             receivers = f"{count} listeners receive" if count > 1 else "1 listener receives"
             return f"{name} is firing, and {receivers} it."
         return f"{name} is firing, but no listener on slot {slot} receives it; reads still see it."
+    if action_id in state.disabled_ids:
+        return f"{name} is up, because disable_action has disabled it on slot {slot}."
+    if action_id in state.get_filtered_ids():
+        return f"{name} was down while it was disabled, and is waiting for a fresh press."
     if state.applied_frame:
         return f"{name} is up, because slot {slot} is reading applied frames and not live input."
     if runtime.graph and (gesture := runtime.graph.declared_gestures.get(action_id)):

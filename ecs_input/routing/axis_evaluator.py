@@ -12,8 +12,13 @@ from ecs_input.controls.analog import (
     get_direction_level,
 )
 from ecs_input.controls.control_info import DeviceType, get_channel_info, get_code_direction
-from ecs_input.controls.duration import SECOND
 from ecs_input.controls.gamepad import PadAxis
+from ecs_input.controls.travel import (
+    DELIBERATE_TRAVEL,
+    MAX_REBOUND_RATIO,
+    OPPOSITE_COSINE,
+    REBOUND_DURATION,
+)
 from ecs_input.controls.vec2 import Vec2
 from ecs_input.routing.binding_table import BindingGroup
 from ecs_input.routing.chord_resolver import ChannelUsage, SlotEnvironment
@@ -21,18 +26,12 @@ from ecs_input.routing.compiled_binding import CompiledBinding
 from ecs_input.routing.device_state import CENTRE, DeviceState
 from ecs_input.state.accumulator import Pair
 from ecs_input.state.action_event import Phase
-from ecs_input.state.raw_state import DELIBERATE_TRAVEL, PROCESSED_OFFSET
+from ecs_input.state.raw_state import PROCESSED_OFFSET
 
 #: The distance that a raw joystick's axis must travel to count as deliberate use.
 _DELIBERATE_RAW_TRAVEL: Final = 0.15
-#: Nanoseconds after a stick leaves a deflection during which it can rebound past the centre.
-_REBOUND_DURATION: Final = SECOND * 75 // 1000
 #: The square of the smallest deflection that loads the spring enough to cause a rebound.
 _MIN_DEFLECTION_SQUARED: Final = 0.5**2
-#: A rebound reaches less than this fraction of the deflection that caused it.
-_MAX_REBOUND_RATIO: Final = 0.85
-#: The cosine of 120°, the smallest angle between a deflection and its rebound.
-_OPPOSITE_COSINE: Final = -0.5
 
 
 class AnalogChannel:
@@ -70,7 +69,7 @@ class AnalogChannel:
 
     def can_rebound(self, now: int) -> bool:
         """Return whether a rebound is possible at ``now``, which a restore can move backwards."""
-        return 0 <= now - self._deflection_end_time < _REBOUND_DURATION
+        return 0 <= now - self._deflection_end_time < REBOUND_DURATION
 
     def track_travel(self, old_position: Pair, position: Pair) -> bool:
         """Return whether a raw move completes a deliberate travel, and is not drift or jitter."""
@@ -80,8 +79,8 @@ class AnalogChannel:
 
     def _is_weak_reversal(self, x: float, y: float) -> bool:
         length, old_x, old_y = _get_length(x, y), self._deflection_x, self._deflection_y
-        is_opposite = x * old_x + y * old_y < _OPPOSITE_COSINE * length * _get_length(old_x, old_y)
-        return is_opposite and length < _MAX_REBOUND_RATIO * min(sqrt(self._peak_squared), 1.0)
+        is_opposite = x * old_x + y * old_y < OPPOSITE_COSINE * length * _get_length(old_x, old_y)
+        return is_opposite and length < MAX_REBOUND_RATIO * min(sqrt(self._peak_squared), 1.0)
 
 
 class _GamepadChannel(AnalogChannel):
@@ -182,6 +181,8 @@ class AxisEvaluator:
         crossed_bindings: BindingGroup = ()
         for binding in bindings:
             level, vector = binding.read_position(x, y)
+            if self.is_rebounding and not binding.is_digital and binding.rests_at_centre:
+                level = 0.0  # it has passed the centre, though perhaps between two reports
             if (
                 level < binding.release_level
                 if binding.is_actuated

@@ -111,19 +111,28 @@ class BindingTable(dict[int, ChannelBindings]):
         character_codes = self._device.character_codes.get(channel, ())
         for depth, layer in enumerate(self.layers):
             entry = layer.entry
-            if character_codes and not layer.hidden_codes.isdisjoint((channel, *character_codes)):
-                break  # a key and the character that it types are one press
+            # A key and the character that it types are one press.
+            press_codes = (channel, *character_codes) if character_codes else ()
             if isinstance(entry, ContextLayer):
                 bindings = self._compile_layer(layer, depth, channel, channel_codes)
                 for code in character_codes:
                     bindings += self._compile_layer(layer, depth, code, frozenset((code,)))
+                bindings = [
+                    binding
+                    for binding in bindings
+                    if not any(layer.hides_all(binding.action_id, [code]) for code in press_codes)
+                ]
                 for binding in bindings:
                     binding.channel = channel
                 plain = tuple(each for each in bindings if not each.source.modifiers)
                 chords = [each for each in bindings if each.source.modifiers]
                 chords.sort(key=lambda chord: -len(chord.source.modifiers))
                 receivers.append(_LayerBindings(plain, tuple(chords), entry.is_consuming))
-            elif not channel_codes <= layer.hidden_codes:
+            elif (
+                (hidden := layer.hidden_codes) is not None
+                and not channel_codes <= hidden
+                and hidden.isdisjoint(press_codes)
+            ):
                 codes = entry._hidden_codes if isinstance(entry, ExclusiveHandler) else None
                 if codes is None or channel in codes:
                     receivers.append(entry)

@@ -2,9 +2,10 @@
 
 __lazy_modules__ = ["ecs_input.profiles.user_profile", "ecs_input.routing.text_capture"]
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager, ExitStack
 
+from ecs_input.controls.actions import expand_actions
 from ecs_input.controls.analog import AnalogResponse
 from ecs_input.controls.control_info import KEYBOARD_CODES, Control, get_control_info
 from ecs_input.controls.duration import convert_to_nanoseconds
@@ -107,11 +108,7 @@ class Bindings:
             slot: A slot's number, or ``ANY`` for all.
         """
         _validate_stack_item("push", context)
-        entry: StackEntry = (
-            ContextLayer(context.actions._get_frozen_map(), context)
-            if isinstance(context, Context)
-            else context
-        )
+        entry = self._create_layer(context) if isinstance(context, Context) else context
         for evaluator in self._begin_change(slot):
             player_entry = _apply_profile(entry, self._profiles.get(evaluator.slot))
             self._set_entries(evaluator, (*_exclude_item(evaluator, context), player_entry))
@@ -195,7 +192,12 @@ class Bindings:
         return capture
 
     def capture_text(
-        self, text: str = "", *, max_length: int = 4096, cancel: Collection[Control] = ()
+        self,
+        text: str = "",
+        *,
+        max_length: int = 4096,
+        cancel: Collection[Control] = (),
+        accepts: Callable[[str], object] | None = None,
     ) -> TextCapture:
         """Take the keyboard from every slot, and collect what is typed.
 
@@ -203,20 +205,35 @@ class Bindings:
             text: The initial text.
             max_length: The most characters that the text can have, at least 0.
             cancel: Buttons that cancel it as Escape does, such as a pad's.
+            accepts: Returns whether a character can be typed or pasted; with None, all can.
         """
         max_length = validate_integer("max_length", max_length, 0)
         text = validate_type("text", text, str)
         controls = list(map(validate_control, cancel))
         if analog := [each for each in controls if get_control_info(each).is_analog]:
             raise ValueError(f"cancel takes keys and digital buttons, got {analog[0]!r}")
+        if accepts is not None and not callable(accepts):
+            raise TypeError(
+                f"accepts must be a function, such as str.isdigit, got {format_value(accepts)}"
+            )
+        self._router.flush_input()
         router, services = self._router, self._text_services
-        capture = TextCapture(self._end_session, router, services, text, max_length, controls)
+        capture = TextCapture(
+            self._end_session, router, services, text, max_length, controls, accepts
+        )
         router.uses_characters = True  # for pasting
         self._begin_session(capture, None)
         for handler in (*capture._extra_handlers, capture):
             self.push(handler)
+        router.set_typing(True)
         services.set_text_input(True)
         return capture
+
+    def _create_layer(self, context: Context) -> ContextLayer:
+        action_ids = frozenset(expand_actions(context.passthrough))
+        if graph := self._router.slot_evaluators[0].sample.tick_state.graph:
+            action_ids = graph.include_sources(action_ids)
+        return ContextLayer(context.actions._get_frozen_map(), context, action_ids)
 
     def _begin_session(self, session: CaptureSession, keyboard_slot: int | None) -> None:
         self._observers[session] = None
@@ -228,6 +245,7 @@ class Bindings:
             self._remove_item(handler, ANY)
         if not any(isinstance(other, TextCapture) for other in self._sessions):
             self._router.composition = ""
+            self._router.set_typing(False)
             self._text_services.set_text_input(False)
         self._observers.pop(session, None)
 
@@ -285,7 +303,7 @@ def _apply_profile(entry: StackEntry, profile: UserProfile | None) -> StackEntry
     if isinstance(entry.context, FixedContext):
         return entry
     actions = profile.actions_for(entry.context) if entry.context else profile.actions
-    return ContextLayer(actions._get_frozen_map(), entry.context)
+    return entry._replace(frozen_map=actions._get_frozen_map())
 
 
 def find_live_conflicts(router: InputRouter, slots: Sequence[int]) -> list[Conflict]:

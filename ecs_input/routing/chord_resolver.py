@@ -40,15 +40,15 @@ class ChannelUsage:
         #: The triggers and stick directions that count as down, as a chord's modifiers.
         self.actuated_codes: set[int] = set()
 
-    def is_modifier_held(self, control: Control, depth: int) -> bool:
-        """Return whether ``control`` is down on this device, and reaches the layer at ``depth``."""
+    def is_modifier_held(self, control: Control, chord: CompiledBinding) -> bool:
+        """Return whether ``control`` is down on this device, and reaches ``chord``."""
         if not self.device.matches_control(control):
             return False
         info = get_control_info(control, self.device.family)
         held_codes = self.actuated_codes if info.is_analog else self.active_bindings
         return any(
             code in held_codes
-            and code not in self.table.layers[depth].hidden_codes
+            and not self.table.layers[chord.depth].hides_all(chord.action_id, [code])
             and not self._is_consumed_by_handler(get_code_channel(code))
             for code in info.codes
         )
@@ -91,7 +91,7 @@ class ChordResolver:
     def is_satisfied(self, binding: CompiledBinding) -> bool:
         """Return whether each modifier of ``binding`` is down on one of the slot's devices."""
         return all(
-            any(usage.is_modifier_held(control, binding.depth) for usage in self.usages)
+            any(usage.is_modifier_held(control, binding) for usage in self.usages)
             for control in binding.source.modifiers
         )
 

@@ -1,9 +1,9 @@
 """One slot's base map, the contexts and handlers above it, and what each hides from the rest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ecs_input.controls.actions import ActionId
+from ecs_input.controls.actions import NO_IDS, ActionId
 from ecs_input.controls.control_info import get_codes
 from ecs_input.controls.gamepad import ControllerType
 from ecs_input.mapping.context import Context
@@ -16,6 +16,8 @@ class ContextLayer(NamedTuple):
 
     frozen_map: FrozenActionMap
     context: Context | None = None
+    #: The actions from whose lower rows it hides nothing.
+    passthrough_ids: frozenset[ActionId] = NO_IDS
 
     @property
     def is_consuming(self) -> bool:
@@ -31,17 +33,43 @@ class ReachableLayer(NamedTuple):
     entry: StackEntry
     #: None for a handler.
     device_bindings: DeviceBindings | None
-    #: The codes that higher entries hide from it.
-    hidden_codes: frozenset[int]
+    #: The codes that higher entries hide from it; None if a modal one hides all.
+    hidden_codes: frozenset[int] | None
+    #: The same for each action that some higher entry lets pass.
+    passthrough_codes: Mapping[ActionId, frozenset[int] | None]
+
+    def get_hidden_codes(self, action_id: ActionId) -> frozenset[int] | None:
+        return self.passthrough_codes.get(action_id, self.hidden_codes)
+
+    def hides_all(self, action_id: ActionId, codes: Iterable[int]) -> bool:
+        """Return whether none of ``codes`` reaches the action's rows in this layer."""
+        hidden_codes = self.get_hidden_codes(action_id)
+        return hidden_codes is None or hidden_codes.issuperset(codes)
 
     def get_visible_codes(self, binding: ResolvedBinding) -> frozenset[int]:
         """Return the codes through which ``binding`` can still be reached."""
-        if binding.source.range and not binding.codes.isdisjoint(self.hidden_codes):
-            return frozenset()  # with half of its range hidden, a lever would read as pushed
-        return binding.codes - self.hidden_codes
+        hidden_codes = self.get_hidden_codes(binding.action_id)
+        # With half of its range hidden, a lever would read as pushed.
+        if hidden_codes is None or (binding.source.range and binding.codes & hidden_codes):
+            return frozenset()
+        return binding.codes - hidden_codes
 
-    def get_codes_hidden_below(self) -> frozenset[int]:
-        """Return the codes that the next layer cannot receive, unless this one is modal."""
+    def create_lower_layer(
+        self, entry: StackEntry, bindings: DeviceBindings | None
+    ) -> ReachableLayer:
+        """Return the layer of ``entry``, which is just below this one."""
+        passing_ids = self.entry.passthrough_ids if isinstance(self.entry, ContextLayer) else NO_IDS
+        passthrough_codes = {
+            action_id: self._add_own_codes(codes)
+            for action_id, codes in self.passthrough_codes.items()
+        } | {action_id: self.get_hidden_codes(action_id) for action_id in passing_ids}
+        return ReachableLayer(
+            entry, bindings, self._add_own_codes(self.hidden_codes), passthrough_codes
+        )
+
+    def _add_own_codes(self, hidden_codes: frozenset[int] | None) -> frozenset[int] | None:
+        if hidden_codes is None or is_modal(self.entry):
+            return None
         codes = self.entry._hidden_codes if isinstance(self.entry, ExclusiveHandler) else None
         if (
             self.device_bindings
@@ -49,9 +77,7 @@ class ReachableLayer(NamedTuple):
             and self.entry.is_consuming
         ):
             codes = self.device_bindings.bound_codes
-        return (
-            self.hidden_codes | codes if codes and self.hidden_codes else codes or self.hidden_codes
-        )
+        return hidden_codes | codes if codes and hidden_codes else codes or hidden_codes
 
 
 def is_modal(entry: StackEntry) -> bool:
@@ -72,13 +98,16 @@ def list_reachable_layers(
     """Return the entries that a device can reach, from the top down."""
     layers: list[ReachableLayer] = []
     for entry in reversed(entries):
-        hidden_codes = layers[-1].get_codes_hidden_below() if layers else frozenset()
         bindings = None
         if isinstance(entry, ContextLayer):
             bindings = entry.frozen_map.resolve_device(family, device_names)
-        layers.append(ReachableLayer(entry, bindings, hidden_codes))
-        if is_modal(entry):
+        if not layers:
+            layer = ReachableLayer(entry, bindings, frozenset(), {})
+        else:
+            layer = layers[-1].create_lower_layer(entry, bindings)
+        if layer.hidden_codes is None and set(layer.passthrough_codes.values()) <= {None}:
             break
+        layers.append(layer)
     return layers
 
 
@@ -94,7 +123,12 @@ def iterate_live_bindings(
             if codes and not is_chord_blocked(binding, layer, higher_chords, family):
                 yield binding._replace(codes=codes)
         if isinstance(layer.entry, ContextLayer) and layer.entry.is_consuming:
-            higher_chords += [binding for binding in bindings if binding.source.modifiers]
+            higher_chords += [
+                binding
+                for binding in bindings
+                if binding.source.modifiers
+                and layer.get_hidden_codes(binding.action_id) is not None
+            ]
 
 
 def is_chord_blocked(
@@ -105,7 +139,7 @@ def is_chord_blocked(
 ) -> bool:
     """Return whether ``binding`` has a hidden modifier, or always loses to a higher chord."""
     modifier_codes = [set(get_codes(control, family)) for control in binding.source.modifiers]
-    return any(codes <= layer.hidden_codes for codes in modifier_codes) or any(
+    return any(layer.hides_all(binding.action_id, codes) for codes in modifier_codes) or any(
         binding.codes <= other.codes
         and all(
             any(codes <= set(get_codes(control, family)) for codes in modifier_codes)

@@ -97,8 +97,12 @@ class DeviceEvaluator(ChannelUsage):
     def handle_text(self, text: str) -> None:
         resolver = self.resolver
         event = InputEvent(None, Phase.CHANGED, resolver.slot, self.device.active_device, text=text)
-        for entry, _, _ in self.table.layers:
-            if not isinstance(entry, ContextLayer) and resolver.invoker.offer_event(entry, event):
+        for entry, _, hidden_codes, _ in self.table.layers:
+            if (
+                hidden_codes is not None
+                and not isinstance(entry, ContextLayer)
+                and resolver.invoker.offer_event(entry, event)
+            ):
                 break
 
     def add_axis_evaluator(self, channel: int) -> AxisEvaluator:

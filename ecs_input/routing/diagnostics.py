@@ -21,7 +21,6 @@ from ecs_input.routing.context_stack import (
     ContextLayer,
     StackEntry,
     is_chord_blocked,
-    is_modal,
     iterate_live_bindings,
     list_frozen_maps,
 )
@@ -219,7 +218,7 @@ def _find_blocker(
             resolved = ResolvedBinding(*binding, frozenset(required_codes))
             is_blocked = is_chord_blocked(resolved, layer, (), family)
             return (BindingStatus.MODIFIER_HIDDEN, None) if is_blocked else None
-        if is_modal(layer.entry) or required_codes <= layer.get_codes_hidden_below():
+        if layer.create_lower_layer(own_layer, None).hides_all(binding.action_id, required_codes):
             return BindingStatus.HIDDEN, _describe_entry(layer.entry)
     return None
 

@@ -40,6 +40,9 @@ class InputRouter:
         self.devices: list[DeviceState] = []
         self.keyboard_slots: tuple[int, ...] = ()
         self.on_keyboard_routed: Callable[[], None] | None = None
+        #: Whether a text capture is open, and the call that routes the keyboard for that.
+        self.is_typing = False
+        self.route_keyboard: Callable[[], None] = lambda: None
         self.on_slot_changed: Callable[[], None] | None = None
         #: Whether the window has the focus; and whether pads are read, which can outlast that.
         self.has_focus = self.reads_gamepads = True
@@ -73,6 +76,11 @@ class InputRouter:
             if has_symbols:
                 self.uses_characters = True
                 self.symbol_slots.add(evaluator.slot)
+
+    def set_typing(self, is_typing: bool) -> None:
+        was_typing, self.is_typing = self.is_typing, is_typing
+        if is_typing != was_typing and not self.keyboard_slots:
+            self.route_keyboard()
 
     def get_slot(self, slot: int) -> SlotEvaluator:
         return self.slot_evaluators[validate_slot(slot, len(self.slot_evaluators))]

@@ -5,10 +5,16 @@ from typing import Final, Protocol
 from unicodedata import category
 
 from ecs_input.controls.character import Character
-from ecs_input.controls.control_info import KEYBOARD_CODES, Control, controls_overlap
+from ecs_input.controls.control_info import (
+    KEYBOARD_CODES,
+    Control,
+    DeviceType,
+    controls_overlap,
+    get_code_control,
+)
 from ecs_input.controls.duration import SECOND
 from ecs_input.controls.keys import MODIFIER_SIDES, Key
-from ecs_input.controls.validation import validate_integer, validate_number
+from ecs_input.controls.validation import validate_integer, validate_number, validate_type
 from ecs_input.gestures.repeat import RepeatTimer
 from ecs_input.routing.capture_session import CaptureSession
 from ecs_input.routing.handler import InputEvent
@@ -17,6 +23,7 @@ from ecs_input.state.action_event import Phase
 
 _FINISHING_KEYS: Final = (Key.RETURN, Key.KP_ENTER, Key.ESCAPE)
 _EDITING_KEYS: Final = (Key.BACKSPACE, Key.DELETE, Key.LEFT, Key.RIGHT, Key.HOME, Key.END)
+_MODIFIER_KEYS: Final = {key for sides in MODIFIER_SIDES.values() for key in sides}
 
 
 class TextServices(Protocol):
@@ -32,14 +39,6 @@ class TextCapture(CaptureSession):
 
     Then it is ``done``; after Escape it is also ``cancelled``. Get one from
     ``Bindings.capture_text``.
-
-    Args:
-        on_finish: Removes it from the stack.
-        router: The platform's routing.
-        services: The backend.
-        text: The initial text.
-        max_length: The most characters that ``text`` can have.
-        cancel_controls: Further buttons that cancel it.
     """
 
     _hidden_codes = KEYBOARD_CODES
@@ -53,6 +52,7 @@ class TextCapture(CaptureSession):
         text: str,
         max_length: int,
         cancel_controls: Collection[Control],
+        accepts: Callable[[str], object] | None,
     ) -> None:
         super().__init__(on_finish)
         self.text: str = text[:max_length]
@@ -64,6 +64,10 @@ class TextCapture(CaptureSession):
         self._held_keys: set[Control] = set()
         self._repeated_key: Control | None = None
         self._repeat_timer = RepeatTimer(0, 1)
+        self._accepts = accepts
+        #: The key that is down from before, such as the one that opened the field. The system
+        #: repeats its text until it is released or another key is pressed.
+        self._stale_key = _find_repeating_key(router)
 
     @property
     def caret(self) -> int:
@@ -90,9 +94,26 @@ class TextCapture(CaptureSession):
         left, top, width, height = numbers
         self._services.set_text_input_rect((left, top, width, height))
 
-    def close(self) -> None:
+    def insert_text(self, text: str) -> None:
+        """Type ``text`` at the caret, as from an on-screen keyboard, as far as it is accepted."""
+        accepted_text = "".join(filter(self._accepts, validate_type("text", text, str)))
+        if not self.done:
+            head, tail = self.text[: self.caret], self.text[self.caret :]
+            self.text = head + accepted_text[: max(0, self._max_length - len(self.text))] + tail
+            self._tail_length = len(tail)
+
+    def delete_backward(self) -> None:
+        """Delete the character before the caret, as Backspace does."""
+        if not self.done:
+            self._edit_text(Key.BACKSPACE, 1)
+
+    def submit(self) -> None:
         """Finish as Return does."""
         self._finish_session(is_cancelled=False)
+
+    def close(self) -> None:
+        """Finish as ``submit`` does."""
+        self.submit()
 
     def _observe_tick(self) -> None:
         if self._router.composition:
@@ -102,10 +123,16 @@ class TextCapture(CaptureSession):
 
     def handle(self, event: InputEvent, /) -> bool:
         # Each slot that shares the keyboard offers the same event.
-        if self.done or (event.slot,) != self._router.keyboard_slots[:1]:
+        if self.done or (event.slot,) != (self._router.keyboard_slots[:1] or (0,)):
             return True
+        if event.phase is Phase.PRESSED and event.control not in _MODIFIER_KEYS:
+            self._stale_key = None
         if event.control is None:
-            self._insert_text(event.text)
+            is_repeat = (
+                self._stale_key is _find_repeating_key(self._router) and len(event.text) == 1
+            )
+            if self._stale_key is None or not is_repeat:
+                self.insert_text(event.text)
         elif event.phase is not Phase.PRESSED:
             self._held_keys.discard(event.control)
             if event.control is self._repeated_key:
@@ -132,15 +159,10 @@ class TextCapture(CaptureSession):
         ):
             lines = self._services.get_clipboard_text()[: 4 * self._max_length].splitlines()
             words = " ".join(lines).replace("\t", " ")
-            self._insert_text("".join(c for c in words if category(c) not in ("Cc", "Cs")))
+            self.insert_text("".join(c for c in words if category(c) not in ("Cc", "Cs")))
 
     def _is_held(self, modifier: Key) -> bool:
         return not self._held_keys.isdisjoint(MODIFIER_SIDES[modifier])
-
-    def _insert_text(self, text: str) -> None:
-        head, tail = self.text[: self.caret], self.text[self.caret :]
-        self.text = head + text[: max(0, self._max_length - len(self.text))] + tail
-        self._tail_length = len(tail)
 
     def _edit_text(self, key: Control, count: int) -> None:
         text, caret = self.text, self.caret
@@ -175,3 +197,11 @@ class _CancelHandler:
         if is_cancel:
             self._capture._finish_session(is_cancelled=True)
         return is_cancel
+
+
+def _find_repeating_key(router: InputRouter) -> Control | None:
+    """Return the newest key that is down, if it types."""
+    keyboard = next(each for each in router.devices if each.device_type is DeviceType.KEYBOARD)
+    keys = map(get_code_control, reversed(keyboard.pressed_codes))
+    key = next((each for each in keys if each not in _MODIFIER_KEYS), None)
+    return None if key in (*_FINISHING_KEYS, *_EDITING_KEYS, Key.TAB, Key.UP, Key.DOWN) else key

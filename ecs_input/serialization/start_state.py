@@ -59,6 +59,9 @@ class StoredState(TypedDict, total=False):
     #: What version 1 has in place of ``gestures``.
     marks: Mapping[ActionId, Any]
     mirrored: bool
+    disabled: Sequence[ActionId]
+    #: Those of ``held_by_input`` that read as up, having been disabled.
+    suppressed: Sequence[ActionId]
     frame: Frame
 
 
@@ -144,6 +147,8 @@ def store_state(state: TickState, now: int) -> StoredState:
             for action_id, each in state.gesture_states.items()
         },
         mirrored=state.is_mirrored,
+        disabled=sorted(state.disabled_ids, key=repr),
+        suppressed=sorted(state.recognizer.suppressed_ids if state.recognizer else (), key=repr),
     )
     return StoredState(**{key: value for key, value in stored.items() if value})  # type: ignore[typeddict-item]
 
@@ -157,6 +162,12 @@ def load_state(
         state.pointer, state.axes, state.device = frame._pointer, frame._axes, frame._device
         state.input_values = state.clamped_values = state.values = frame._values
     state.is_mirrored = stored.get("mirrored", False)
+    state.set_disabled_ids(frozenset(stored.get("disabled", ())))
+    state.clamped_values = state.values = state.omit_disabled(state.values)
+    if suppressed_ids := frozenset(stored.get("suppressed", ())):
+        state.ensure_recognizer().suppressed_ids = suppressed_ids.intersection(
+            stored.get("held_by_input", ())
+        )
     state.buffered_presses = convert_to_ages(stored.get("buffer", {}), now)
     holders = [(action_id, Holder.INPUT) for action_id in stored.get("held_by_input", ())]
     with report_corruption(path):
@@ -165,7 +176,8 @@ def load_state(
             holders += [(action_id, Holder.GESTURE) for action_id in held_ids]
             _load_gestures(recognizer, stored, now, path)
         for action_id, holder in holders:
-            state.press_times[action_id] = now - stored["held"][action_id]
+            if action_id not in suppressed_ids:
+                state.press_times[action_id] = now - stored["held"][action_id]
             if recognizer:
                 update_holders(recognizer.holders, action_id, holder, PRESS)
     return state.create_snapshot()

@@ -28,10 +28,12 @@ class Note(StrEnum):
     WORLD_SWITCH = auto()
     PUSH_ORDERS = auto()
     MIRRORED_SLOTS = auto()
+    DISABLED_ACTIONS = "!disabled_actions"
     CHANGES = auto()
     JOIN_REQUESTS = auto()
     OCCUPIED_SLOTS = auto()
     LOBBY = auto()
+    LOBBY_BACK = auto()
     MENU_CLOSED = auto()
 
 
@@ -88,10 +90,12 @@ def unpack_notes(packed: Any, player_count: int) -> Notes:
         Note.OCCUPIED_SLOTS: lambda slots: [validate_slot(slot, player_count) for slot in slots],
         Note.MIRRORED_SLOTS: lambda slots: [validate_slot(slot, player_count) for slot in slots],
         Note.LOBBY: lambda events: unpack_value(events, Sequence[LobbyEvent], player_count, int),
+        Note.LOBBY_BACK: bool,
+        Note.DISABLED_ACTIONS: lambda slots: validate_type("the disabled actions", slots, tuple),
         Note.MENU_CLOSED: bool,
         Note.WORLD_SWITCH: bool,
     }
-    if any(name.startswith("!") for name in packed):
+    if any(name.startswith("!") and name not in unpackers for name in packed):
         raise_newer_format_error()
     return {name: unpackers[name](value) for name, value in packed.items() if name in unpackers}
 

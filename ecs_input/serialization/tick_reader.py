@@ -7,7 +7,7 @@ from typing import Any, Final, NamedTuple
 
 import msgpack
 
-from ecs_input.controls.actions import Action, expand_actions
+from ecs_input.controls.actions import Action, ActionId, expand_actions
 from ecs_input.controls.duration import SECOND
 from ecs_input.controls.slots import MAX_PLAYERS
 from ecs_input.controls.validation import validate_integer, validate_type
@@ -84,6 +84,14 @@ class RecordingFile:
                         "a listener's index", delivery.listener_index, 0, len(owners) - 1
                     )
         return start
+
+    def unpack_disabled_actions(self, notes: Notes) -> list[frozenset[ActionId]]:
+        """Return each slot's, from a tick that has that note."""
+        packed, get_id = notes[Note.DISABLED_ACTIONS], self.action_lookup.__getitem__
+        with report_corruption(self.path):
+            slots = unpack_value(packed, Sequence[Sequence[ActionId]], self.player_count, get_id)
+            require_condition(len(slots) == self.player_count, "a slot is missing")
+        return list(map(frozenset, slots))
 
     def _read_header(self, header: Any) -> None:
         if self.has_only_slots:

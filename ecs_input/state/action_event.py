@@ -4,6 +4,7 @@ from typing import Any, Final, NamedTuple
 
 from ecs_input.controls.action_edge import CANCEL, PRESS, ActionEdge
 from ecs_input.controls.actions import Action, ActionId, get_action
+from ecs_input.controls.duration import SECOND
 from ecs_input.controls.gamepad import NO_DEVICE, ActiveDevice
 from ecs_input.controls.library_enum import LibraryEnum
 from ecs_input.controls.vec2 import ZERO, Vec2, clamp, create_tuple
@@ -34,6 +35,7 @@ class ActionEvent(NamedTuple):
         cancelled: Whether it is a release that the player did not make.
         device: The device that caused it.
         cursor: The cursor at that moment.
+        duration: For a release, the seconds of the hold; for a change, the seconds held so far.
     """
 
     action: Action
@@ -44,6 +46,7 @@ class ActionEvent(NamedTuple):
     cancelled: bool = False
     device: ActiveDevice = NO_DEVICE
     cursor: Vec2 = ZERO
+    duration: float = 0.0
 
 
 def create_event(
@@ -53,15 +56,23 @@ def create_event(
     vector: Vec2,
     device: ActiveDevice,
     cursor: Vec2,
+    duration: int = 0,
     is_cancelled: bool = False,
 ) -> ActionEvent:
     action, value = get_action(action_id), clamp(vector.x)
-    fields = (action, slot, phase, value, vector, is_cancelled, device, cursor)
+    fields = (action, slot, phase, value, vector, is_cancelled, device, cursor, duration / SECOND)
     return create_tuple(ActionEvent, fields)
 
 
-def create_edge_event(edge: ActionEdge, slot: int | None) -> ActionEvent:
+def create_edge_event(edge: ActionEdge, slot: int | None, duration: int) -> ActionEvent:
     phase = PRESSED if edge.kind is PRESS else RELEASED
     return create_event(
-        edge.action_id, slot, phase, edge.vector, edge.device, edge.cursor, edge.kind is CANCEL
+        edge.action_id,
+        slot,
+        phase,
+        edge.vector,
+        edge.device,
+        edge.cursor,
+        duration,
+        edge.kind is CANCEL,
     )

@@ -1,14 +1,18 @@
 """Moves one slot's cursor by an action's vector."""
 
 from ecs_input.controls.actions import ActionId
-from ecs_input.controls.vec2 import Vec2, clamp
+from ecs_input.controls.vec2 import ZERO, Vec2, clamp
 from ecs_input.state.raw_state import PointerState
 
 
 class CursorDriver:
     def __init__(self) -> None:
-        self.action_id: ActionId = 0
+        #: The action that moves it; None while it stands where the last component left it.
+        self.action_id: ActionId | None = None
         self.speed = 0.0
+        self.start: Vec2 | None = None
+        #: Whether the mouse has been used deliberately since the action last moved it.
+        self.follows_mouse = True
         #: The size of the picture, if it is known.
         self.size: tuple[int, int] | None = None
         #: The exact position in the current tick, and in the last live one; None before the first.
@@ -23,21 +27,26 @@ class CursorDriver:
             is_live = live is not None and _round_position(live) == pointer.cursor
             self.position = live if is_live else pointer.cursor
 
-    def move_live_pointer(self, mouse: PointerState, vector: Vec2, seconds: float) -> PointerState:
-        """Return the slot's pointer for the next tick. If ``mouse`` has moved, it takes over."""
+    def move_live_pointer(self, mouse: PointerState, offset: Vec2) -> PointerState:
+        """Return the next tick's pointer: at the mouse if that leads, and moved by ``offset``."""
         has_cursor_changed = mouse.is_on_screen and mouse.cursor != self._mouse_cursor
-        has_moved = mouse.cursor_delta or mouse.raw_delta or has_cursor_changed
-        start, self._mouse_cursor = mouse.cursor if has_moved else self.position, mouse.cursor
-        pointer = self.move_pointer(mouse, start, vector, seconds)
+        has_moved = mouse.cursor_delta or has_cursor_changed or mouse.pressed_buttons
+        is_first = self.position is None and self.start is not None
+        is_at_mouse = self.follows_mouse and has_moved and not is_first
+        self._mouse_cursor = mouse.cursor
+        if is_at_mouse and offset == mouse.raw_delta:
+            offset = ZERO  # the action has a row for the mouse's own motion
+        if offset or (self.position is None and not is_at_mouse):
+            self.follows_mouse = False
+        pointer = self.move_pointer(mouse, mouse.cursor if is_at_mouse else self.position, offset)
         self._live_position = self.position
         return pointer
 
-    def move_pointer(
-        self, pointer: PointerState, start: Vec2 | None, vector: Vec2, seconds: float
-    ) -> PointerState:
-        """Return ``pointer``, moved from ``start``, or with None from the centre."""
-        start = Vec2(*self.size or (0, 0)) / 2 if start is None else start
-        x, y = start + vector.limited() * (self.speed * seconds)
+    def move_pointer(self, pointer: PointerState, start: Vec2 | None, offset: Vec2) -> PointerState:
+        """Return ``pointer``, moved from ``start``, or with None from its first position."""
+        if start is None:
+            start = Vec2(*self.size or (0, 0)) / 2 if self.start is None else self.start
+        x, y = start + offset
         if self.size:
             width, height = self.size
             x, y = clamp(x, 0, width - 1), clamp(y, 0, height - 1)

@@ -1,6 +1,6 @@
 """The input of an entity that reads differently from its owner."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from typing import Any, NamedTuple
 
 from attrs import evolve
@@ -21,7 +21,7 @@ from ecs_input.state.frame_queue import FramePosition, PendingFrame, make_replac
 from ecs_input.state.markers import Markers
 from ecs_input.state.merging import CODE_HOLDER, InputPart, merge_input
 from ecs_input.state.raw_state import NO_AXES, NO_POINTER, ORIGIN
-from ecs_input.state.tick_state import TickState
+from ecs_input.state.tick_state import TickState, Times
 from ecs_input.state.writer import ENTITY_COUNTER, CodeInput
 
 
@@ -32,7 +32,7 @@ class MergerSnapshot(NamedTuple):
     code_input: CodeInput
     pending_frame: PendingFrame | None
     frame_position: FramePosition | None
-    pending_cancels: list[ActionEdge]
+    pending_cancels: list[tuple[ActionEdge, int]]
     is_driven: bool
     needs_reconciliation: bool
 
@@ -75,19 +75,20 @@ class EntityInputMerger:
         #: Which of the owner's slots, and whether code, holds each action.
         self._holders: Holders = {}
         for owner_state in owner_states:
-            for action_id in owner_state.get_input_held_ids():
+            for action_id in _list_enabled_holds(owner_state):
                 update_holders(self._holders, action_id, owner_state.slot, PRESS)
         #: The frame that the next tick reads in place of other input, and those that follow it.
         self.pending_frame: PendingFrame | None = None
         self.frame_position: FramePosition | None = None
         #: Whether code has written to the entity under its current owner.
         self.is_driven = False
-        self._pending_cancels: list[ActionEdge] = []
+        self._pending_cancels: list[tuple[ActionEdge, int]] = []
         self._needs_reconciliation = True
 
-    def cancel_held(self) -> None:
+    def cancel_held(self, final_ages: Times) -> None:
         """Release everything as cancelled. Values carry over, and buttons need a fresh press."""
-        self._pending_cancels += self.state.clear_held()
+        ages = self.state.get_hold_ages() | final_ages
+        self._pending_cancels += [(edge, ages[edge.action_id]) for edge in self.state.clear_held()]
         self._holders, self._needs_reconciliation = {}, True
         # Input from code lasts until it is changed, so what it holds is pressed again.
         code = self.code_input
@@ -111,18 +112,26 @@ class EntityInputMerger:
         state, code = self.state, self.code_input
         edges: Sequence[ActionEdge]
         markers: Markers
+        disabled_ids = code.disabled_ids
         if owner_view is not None:
+            if owner_states[0].disabled_ids:  # under ANY, a derived action needs every slot's
+                disabled_ids |= frozenset.intersection(*(s.disabled_ids for s in owner_states))
             edges, markers, values = self._merge_owner(owner_states, owner_view)
         elif code.edges or code.markers:
             edges, markers, values = merge_input(self._holders, (code.take_part(),))
         else:
             edges, markers, values = (), (), code.values.copy()
+        if disabled_ids is not state.disabled_ids:
+            state.set_disabled_ids(disabled_ids)
         if (self.pending_frame or self.frame_position) and self._commit_frame():
             is_transient = True
         else:
             deltas = NO_VALUES
             if owner_view is not None:
-                deltas = sum_values([each.input_deltas for each in owner_states], is_clamped=False)
+                deltas = sum_values(
+                    [s.omit_disabled(s.input_deltas) for s in owner_states if s.input_deltas],
+                    is_clamped=False,
+                )
                 state.pointer, state.axes = owner_view.pointer, owner_view.axes
                 state.device = owner_view.device
             if self._needs_reconciliation:
@@ -191,8 +200,10 @@ class EntityInputMerger:
         """Commit ``frame`` from its prior state. Only listeners get the edges that lead to that."""
         state, clock = self.state, self.state.clock
         old_held, is_mirrored = state.press_times, state.is_mirrored
+        disabled_ids = state.disabled_ids
         state.restore_snapshot(prior_state.create_snapshot(clock.now - clock.dt, state.graph))
         state.buffered_presses, state.is_mirrored = {}, is_mirrored
+        state.set_disabled_ids(disabled_ids)
         cursor = frame._pointer.cursor
         edges = reconcile_edges(
             (), old_held, state.press_times, state.values, frame._device, cursor
@@ -208,7 +219,7 @@ class EntityInputMerger:
             self.state.is_mirrored = owner_view.is_mirrored
         if code.edges:
             code.edges = [evolve(edge, cursor=cursor) for edge in code.edges]
-        parts = [InputPart(s.slot, s.input_edges, s.markers, s.input_values) for s in owner_states]
+        parts = map(_get_enabled_part, owner_states)
         edges, markers, values = merge_input(self._holders, (code.take_part(), *parts))
         # After a restore, a slot can stop holding an action with no edge.
         stale_ids = [
@@ -216,10 +227,24 @@ class EntityInputMerger:
             for owner_state in owner_states
             for action_id, holders in list(self._holders.items())
             if owner_state.slot in holders
-            and action_id not in owner_state.get_input_held_ids()
+            and action_id not in _list_enabled_holds(owner_state)
             and update_holders(self._holders, action_id, owner_state.slot, CANCEL)
         ]
         if stale_ids:
             state = self.state
             edges += create_cancel_edges(stale_ids, state.device, state.pointer.cursor, LAST_ORDER)
         return edges, markers, values
+
+
+def _list_enabled_holds(slot_state: TickState) -> Collection[ActionId]:
+    held_ids, filtered_ids = slot_state.get_input_held_ids(), slot_state.get_filtered_ids()
+    return [each for each in held_ids if each not in filtered_ids] if filtered_ids else held_ids
+
+
+def _get_enabled_part(slot_state: TickState) -> InputPart:
+    """Return a slot's input, without the presses and values that it has disabled."""
+    edges, values = slot_state.input_edges, slot_state.input_values
+    if disabled_ids := slot_state.disabled_ids:
+        edges = [edge for edge in edges if edge.action_id not in disabled_ids]
+        values = slot_state.omit_disabled(values)
+    return InputPart(slot_state.slot, edges, slot_state.markers, values)

@@ -5,20 +5,13 @@ from math import hypot
 
 from ecs_input.controls.action_edge import PRESS
 from ecs_input.controls.gamepad import KEYBOARD_AND_MOUSE, NO_DEVICE, TOUCH_DEVICE, ActiveDevice
+from ecs_input.controls.travel import DELIBERATE_MOUSE_TRAVEL, DELIBERATE_TRAVEL
 from ecs_input.controls.vec2 import ZERO, Vec2, create_tuple
 from ecs_input.state.accumulator import NO_VALUES, Values, sum_values
 from ecs_input.state.clock import EARLIEST_TIME
 from ecs_input.state.edges import get_order
 from ecs_input.state.merging import InputPart, list_previous_holders, merge_edges, merge_values
-from ecs_input.state.raw_state import (
-    DELIBERATE_MOUSE_TRAVEL,
-    DELIBERATE_TRAVEL,
-    NO_AXES,
-    NO_POINTER,
-    GamepadAxes,
-    PointerState,
-    merge_axes,
-)
+from ecs_input.state.raw_state import NO_AXES, NO_POINTER, GamepadAxes, PointerState, merge_axes
 from ecs_input.state.tick_state import TickSnapshot, TickState
 
 
@@ -78,13 +71,21 @@ class MergedTickState(TickState):
                 changed_states, [s.device for s, axes in pairs if _is_in_use(s, axes)]
             )
 
+    def list_gesture_sources(self) -> Sequence[TickState]:
+        return self._slot_states
+
     def create_full_snapshot(self) -> TickSnapshot:
         """Add the slots' gestures. Of those for one action, the lowest slot's counts."""
         recognizers = [each.recognizer for each in reversed(self._slot_states) if each.recognizer]
-        if not recognizers:
+        if self.graph is None:
             return self.create_snapshot()
         return self.create_snapshot()._replace(
-            gesture_holders={a: h for each in recognizers for a, h in each.holders.items()},
+            gesture_holders={
+                a: h
+                for each in recognizers
+                for a, h in each.holders.items()
+                if a not in each.suppressed_ids
+            },
             gesture_states={a: s for each in recognizers for a, s in each.states.items()},
         )
 

@@ -31,6 +31,8 @@ class QueuedEvent:
     entities: Sequence[int] = ()
     #: The subscriptions that have yet to receive it, once its delivery has started.
     recipients: Iterator[Any] | None = None
+    #: For a release, the nanoseconds of the hold.
+    duration: int = 0
 
     def copy(self) -> QueuedEvent:
         """Return a copy that has the same recipients left, and refers to no entity's state."""
@@ -44,7 +46,9 @@ class QueuedEvent:
     def get_event(self) -> ActionEvent:
         content = self.content
         return (
-            content if isinstance(content, ActionEvent) else create_edge_event(content, self.slot)
+            content
+            if isinstance(content, ActionEvent)
+            else create_edge_event(content, self.slot, self.duration)
         )
 
 

@@ -3,14 +3,9 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from ecs_input.controls.gamepad import PadAxis
+from ecs_input.controls.gamepad import TOUCH_DEVICE, ActiveDevice, PadAxis
 from ecs_input.controls.mouse import MouseButton
 from ecs_input.controls.vec2 import Vec2, create_tuple
-
-#: The distance that a stick or trigger must travel to count as deliberate use.
-DELIBERATE_TRAVEL: Final = 0.3
-#: The same for the mouse, in pixels.
-DELIBERATE_MOUSE_TRAVEL: Final = 6
 
 #: Zero in integer pixels.
 ORIGIN: Final = Vec2(0, 0)
@@ -28,6 +23,11 @@ class PointerState(NamedTuple):
     held_buttons: frozenset[MouseButton] = NO_BUTTONS
     pressed_buttons: frozenset[MouseButton] = NO_BUTTONS
     released_buttons: frozenset[MouseButton] = NO_BUTTONS
+
+    def get_motion(self, device: ActiveDevice) -> Vec2:
+        """Return this tick's motion. The first finger to land has no earlier position but zero."""
+        is_landing = self.pressed_buttons and device == TOUCH_DEVICE
+        return self.raw_delta or self.cursor_delta or (self.cursor if is_landing else ORIGIN)
 
     def get_steady_state(self) -> PointerState:
         """Return the next tick's state if the mouse is not used."""

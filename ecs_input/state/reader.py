@@ -1,16 +1,21 @@
 """The reads of a slot, of all slots, and of an entity."""
 
-__lazy_modules__ = ["ecs_input.gestures.press_duration"]
+__lazy_modules__ = ["ecs_input.gestures.aim", "ecs_input.gestures.press_duration"]
 
-from ecs_input.controls.actions import Action, ActionSet, get_action, get_action_id
+from collections.abc import Iterable
+from operator import itemgetter
+
+from ecs_input.controls.actions import Action, ActionId, ActionSet, get_action, get_action_id
 from ecs_input.controls.duration import SECOND, TIME_TOLERANCE, convert_to_nanoseconds
 from ecs_input.controls.gamepad import ActiveDevice, Stick, Trigger
 from ecs_input.controls.mouse import MouseButton
 from ecs_input.controls.validation import validate_type
-from ecs_input.controls.vec2 import ZERO, Vec2
+from ecs_input.controls.vec2 import ZERO, Vec2, validate_vector
+from ecs_input.gestures.aim import Aim
 from ecs_input.gestures.press_duration import Hold
 from ecs_input.state.clock import EARLIEST_TIME
 from ecs_input.state.frame import Frame
+from ecs_input.state.raw_state import NO_POINTER
 from ecs_input.state.tick_state import TickState, Times
 
 
@@ -85,20 +90,43 @@ class Reader:
         now = self._tick_state.clock.now
         return (now - self._tick_state.press_times.get(get_action_id(action), now)) / SECOND
 
+    def get_hold_duration(self, action: Action) -> float:
+        """Return ``held_for``, or in the tick of a release, the seconds of the hold that ended."""
+        return self._tick_state.get_hold_duration(get_action_id(action)) / SECOND
+
+    def get_aim(self, action: Action, origin: Iterable[float]) -> Vec2:
+        """Return the direction that the player aims in, as a unit vector; zero before any aiming.
+
+        Args:
+            action: The action that an ``Aim`` derives.
+            origin: The position that the pointer aims from, in the cursor's coordinates.
+
+        Raises:
+            ValueError: ``action`` is not derived by an ``Aim``.
+        """
+        action_id, origin = get_action_id(action), validate_vector("origin", origin)
+        self._find_gesture(action_id, Aim)
+        aims = [
+            (aim.start_time / SECOND + aim.value.aim_time, aim.value, state.pointer)
+            for state in self._tick_state.list_gesture_sources()
+            if (aim := state.gesture_states.get(action_id)) and action_id not in state.disabled_ids
+        ]
+        if not aims:
+            return ZERO
+        _, value, pointer = max(aims, key=itemgetter(0))
+        direction: Vec2 = value.get_direction(
+            None if pointer == NO_POINTER else pointer.cursor - origin
+        )
+        return direction
+
     def hold_progress(self, action: Action) -> float:
         """Return how far the ``Hold`` that derives ``action`` has come, from 0 to 1.
 
         Raises:
             ValueError: ``action`` is not derived by a ``Hold``.
         """
-        action_id, graph = get_action_id(action), self._tick_state.graph
-        hold = graph.gestures.get(action_id) if graph else None
-        if not isinstance(hold, Hold):
-            if graph is None and not self._tick_state.clock.tick:
-                return 0.0  # a new ActionState gets the game's gestures at its first tick
-            raise ValueError(
-                f"{action_id!r} is not a Hold; install with gestures={{{action_id!r}: Hold(...)}}"
-            )
+        if (hold := self._find_gesture(get_action_id(action), Hold)) is None:
+            return 0.0
         if self.is_held(action):
             return 1.0
         return min(1.0, self.held_for(hold.action) / hold.duration) if hold.duration else 0.0
@@ -198,3 +226,15 @@ class Reader:
         axes = self._tick_state.axes
         is_left = validate_type("trigger", trigger, Trigger) is Trigger.LEFT
         return axes.raw_left_trigger if is_left else axes.raw_right_trigger
+
+    def _find_gesture[T](self, action_id: ActionId, gesture_type: type[T]) -> T | None:
+        """Return the action's gesture; or None in an ``ActionState`` that has had no tick."""
+        graph, name = self._tick_state.graph, gesture_type.__name__
+        if graph is None and not self._tick_state.clock.tick:
+            return None
+        if isinstance(gesture := graph and graph.gestures.get(action_id), gesture_type):
+            return gesture
+        raise ValueError(
+            f"{action_id!r} is not {'an' if name == 'Aim' else 'a'} {name}; "
+            f"install with gestures={{{action_id!r}: {name}(...)}}"
+        )

@@ -1,13 +1,13 @@
 """Runs a game's gestures over the edges of one slot or entity."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from enum import Enum, auto
 from heapq import heappop, heappush
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from ecs_input.controls.action_edge import CANCEL, LAST_ORDER, PRESS, RELEASE, ActionEdge, EdgeKind
-from ecs_input.controls.actions import ActionId
+from ecs_input.controls.actions import NO_IDS, ActionId
 from ecs_input.controls.duration import SECOND
 from ecs_input.controls.gamepad import ActiveDevice
 from ecs_input.controls.validation import validate_integer, validate_type
@@ -17,9 +17,10 @@ from ecs_input.gestures.graph import GestureGraph
 from ecs_input.gestures.state_values import validate_state
 from ecs_input.state.accumulator import NO_VALUES, Values, sum_values
 from ecs_input.state.clock import MAX_TICK_LENGTH, Clock
-from ecs_input.state.edges import Holders, update_holders
+from ecs_input.state.edges import Holders, create_cancel_edges, update_holders
 from ecs_input.state.frame import create_corruption_error
 from ecs_input.state.markers import STALL_MARKER, Marker, MarkerKind, Markers, interleave_markers
+from ecs_input.state.raw_state import PointerState
 
 
 class Holder(Enum):
@@ -49,12 +50,15 @@ class GestureRecognizer:
     __slots__ = (
         "_clock",
         "_cursor",
+        "_disabled_ids",
         "_edges",
+        "_motion",
         "_values",
         "graph",
         "holders",
         "is_mirrored",
         "states",
+        "suppressed_ids",
         "vectors",
     )
 
@@ -65,6 +69,8 @@ class GestureRecognizer:
         self.states: dict[ActionId, GestureState] = {}
         #: The vectors that gestures have given in the current tick.
         self.vectors = NO_VALUES
+        #: The actions that are down but read as up, since they have been disabled in this hold.
+        self.suppressed_ids: frozenset[ActionId] = NO_IDS
 
     def list_held_ids(self, holder: Holder) -> list[ActionId]:
         return [action_id for action_id, holders in self.holders.items() if holder in holders]
@@ -75,11 +81,15 @@ class GestureRecognizer:
         markers: Markers,
         values: Values,
         device: ActiveDevice,
-        cursor: Vec2,
+        pointer: PointerState,
+        disabled_ids: frozenset[ActionId] = NO_IDS,
     ) -> list[ActionEdge]:
         """Return this tick's edges: each of ``input_edges``, followed by those derived from it."""
         self._edges: list[ActionEdge] = []
-        self._values, self._cursor, self.vectors = values, cursor, NO_VALUES
+        self._values, self._cursor, self.vectors = values, pointer.cursor, NO_VALUES
+        self._motion, self._disabled_ids = pointer.get_motion(device), disabled_ids
+        if disabled_ids:
+            self._cancel_disabled_actions(device)
         if self.states and (self._clock.is_long_tick or STALL_MARKER in markers):
             self._record_stall(input_edges, markers)
         for item in interleave_markers(input_edges, markers) if markers else input_edges:
@@ -87,8 +97,8 @@ class GestureRecognizer:
                 self._apply_marker(item)
             else:
                 self._add_edge(item, _INPUT)
-        if self.states or self.graph.vector_dependents:
-            self._run_tick_handlers(ActionEdge(LAST_ORDER, 0, PRESS, ZERO, device, cursor))
+        if self.states or self.graph.vector_dependents or self.graph.persistent_ids:
+            self._run_tick_handlers(ActionEdge(LAST_ORDER, 0, PRESS, ZERO, device, self._cursor))
         return self._edges
 
     def add_held_values(self, values: Values) -> Values:
@@ -98,18 +108,29 @@ class GestureRecognizer:
             return values
         return sum_values((values, dict.fromkeys(held_ids, UNIT)), is_clamped=True)
 
+    def _cancel_disabled_actions(self, device: ActiveDevice) -> None:
+        """End the holds and the gestures of the disabled actions. Input goes on holding them."""
+        held_ids = (self._disabled_ids - self.suppressed_ids).intersection(self.holders)
+        for edge in create_cancel_edges(held_ids, device, self._cursor):
+            if not update_holders(self.holders, edge.action_id, _GESTURE, CANCEL):
+                self.suppressed_ids |= {edge.action_id}
+            self._publish_edge(edge)
+        for action_id in self._disabled_ids - self.graph.retained_ids:
+            self.states.pop(action_id, None)
+
     def _record_stall(self, input_edges: Sequence[ActionEdge], markers: Markers) -> None:
         """Exclude a stall from deadlines, or a long tick that brought a source's input."""
         dt = self._clock.dt
         is_stall = dt == MAX_TICK_LENGTH or STALL_MARKER in markers
         input_ids = {edge.action_id for edge in input_edges} | {m.action_id for m in markers}
         for action_id, state in self.states.items():
-            if is_stall or not input_ids.isdisjoint(self.graph.source_ids[action_id]):
+            has_input = not input_ids.isdisjoint(self.graph.source_ids[action_id])
+            if (is_stall or has_input) and action_id not in self.graph.persistent_ids:
                 self.states[action_id] = state._replace(stalled_time=state.stalled_time + dt)
 
     def _apply_marker(self, marker: Marker) -> None:
         action_id = marker.action_id
-        if marker.kind is MarkerKind.DIRECTION_CHANGE and action_id in self.holders:
+        if marker.kind is MarkerKind.DIRECTION_CHANGE and action_id in self._get_held_ids():
             for dependent_id in self.graph.turn_dependents.get(action_id, ()):
                 self._call_gesture(dependent_id, marker.vector, marker)
         elif marker.kind is MarkerKind.LATCH_RESET and action_id in self.graph.latching_ids:
@@ -119,6 +140,8 @@ class GestureRecognizer:
         """Call ``handle_tick`` in dependency order, also on gestures that an earlier one starts."""
         graph = self.graph
         due_ids = {*self.states}
+        if persistent_ids := graph.persistent_ids:
+            due_ids = due_ids | persistent_ids if self._motion else due_ids - persistent_ids
         for source_id in graph.vector_dependents.keys() & self._values.keys():
             due_ids.update(graph.vector_dependents[source_id])
         queue = sorted([(graph.evaluation_order[action_id], action_id) for action_id in due_ids])
@@ -127,7 +150,8 @@ class GestureRecognizer:
             has_input = graph.gestures[action_id].reads_vectors and any(
                 map(self._values.get, graph.source_ids[action_id])
             )
-            if has_input or action_id in self.states:
+            is_due = self._motion if action_id in persistent_ids else action_id in self.states
+            if has_input or is_due:
                 self._call_gesture(action_id, None, cause)
             for dependent_id in graph.dependents.get(action_id, ()):
                 if dependent_id not in due_ids:
@@ -135,10 +159,23 @@ class GestureRecognizer:
                     heappush(queue, (graph.evaluation_order[dependent_id], dependent_id))
 
     def _add_edge(self, edge: ActionEdge, holder: Holder) -> None:
-        if update_holders(self.holders, edge.action_id, holder, edge.kind):
-            self._edges.append(edge)
-            for dependent_id in self.graph.dependents.get(edge.action_id, ()):
-                self._call_gesture(dependent_id, edge, edge)
+        action_id = edge.action_id
+        if not update_holders(self.holders, action_id, holder, edge.kind):
+            return
+        if action_id in self.suppressed_ids:
+            self.suppressed_ids -= {action_id}
+        elif action_id in self._disabled_ids and edge.kind is PRESS:
+            self.suppressed_ids |= {action_id}
+        else:
+            self._publish_edge(edge)
+
+    def _publish_edge(self, edge: ActionEdge) -> None:
+        self._edges.append(edge)
+        for dependent_id in self.graph.dependents.get(edge.action_id, ()):
+            self._call_gesture(dependent_id, edge, edge)
+
+    def _get_held_ids(self) -> Container[ActionId]:
+        return self.holders.keys() - self.suppressed_ids if self.suppressed_ids else self.holders
 
     def _call_gesture(
         self, action_id: ActionId, event: ActionEdge | Vec2 | None, cause: ActionEdge | Marker
@@ -157,9 +194,10 @@ class GestureRecognizer:
             clock.dt / SECOND,
             _GESTURE in self.holders.get(action_id, ()),
             self._cursor,
+            self._motion,
             self.is_mirrored,
             self._values,
-            self.holders,
+            self._get_held_ids(),
         )
         try:
             if event is None:
@@ -183,7 +221,10 @@ class GestureRecognizer:
     ) -> None:
         value, kinds, vector, target = result
         state = self.states.get(action_id)
-        if value is None:
+        disabled_ids = self._disabled_ids
+        if value is None or (
+            action_id in disabled_ids and action_id not in self.graph.retained_ids
+        ):
             self.states.pop(action_id, None)
         elif state is None:
             self.states[action_id] = GestureState(value, self._clock.now)
@@ -191,6 +232,8 @@ class GestureRecognizer:
             self.states[action_id] = create_tuple(GestureState, (value, *state[1:]))
         if target is not None:
             action_id = self.graph.groups[action_id][target]
+        if action_id in disabled_ids:
+            return
         if vector is not None:
             if not self.vectors:  # until now, both are shared
                 self.vectors, self._values = {}, self._values.copy()

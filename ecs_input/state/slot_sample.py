@@ -80,7 +80,7 @@ class SlotSample(ActionAccumulator):
         self.pointer = NO_POINTER
         #: The fields of ``GamepadAxes`` for each pad on the slot, which the pad keeps current.
         self.pad_axes: list[list[float]] = []
-        #: The driver keeps its position while no entity declares a ``VirtualCursor``.
+        #: Once no entity declares a ``VirtualCursor``, it stands still until the mouse takes over.
         self.cursor_driver, self.has_virtual_cursor = CursorDriver(), False
         #: Whether the current tick's cursor is the driver's; and what ``cursor`` was then set to.
         self._is_cursor_virtual, self._followed_cursor = False, self.cursor
@@ -128,12 +128,13 @@ class SlotSample(ActionAccumulator):
             return
         state, held_ids, values = self.tick_state, self.holders, self.values.copy()
         if self._has_code:
+            state.set_disabled_ids(self.code_input.disabled_ids)
             device_part = InputPart(DEVICE_HOLDER, edges, markers, values)
             edges, markers, values, held_ids = self._merge_code(device_part, held_ids)
         state.device = self.device
         is_transient = False
         if self.has_virtual_cursor:
-            is_transient = self._move_cursor(values)
+            is_transient = self._move_cursor(values, deltas)
         else:
             state.pointer = self.pointer
         if self.has_virtual_cursor or self._is_cursor_virtual:
@@ -149,6 +150,8 @@ class SlotSample(ActionAccumulator):
     def commit_override(self) -> None:
         """Make the slot's next tick from the applied frame, or else as its last one continues."""
         state, pending = self.tick_state, self.pending_frame
+        has_disabling_changed = state.disabled_ids != self.code_input.disabled_ids
+        state.set_disabled_ids(self.code_input.disabled_ids)
         if pending is None and (
             self._has_code or self.has_virtual_cursor or self._is_cursor_virtual
         ):
@@ -158,7 +161,7 @@ class SlotSample(ActionAccumulator):
                 state.commit_frame(pending.frame)
                 if self.has_virtual_cursor:
                     self.cursor_driver.follow_frame(state.pointer)
-            elif state.is_transient:
+            elif state.is_transient or has_disabling_changed:
                 state.commit_frame(state.get_frame().steady())
             if self._has_code:
                 self._subtract_code()
@@ -173,11 +176,16 @@ class SlotSample(ActionAccumulator):
     def restore_snapshot(self, snapshot: SlotSnapshot) -> None:
         self.code_input = code_input = snapshot.code_input.copy(self.code_input.edge_counter)
         self.cursor_driver.position = snapshot.cursor_position
+        self.has_virtual_cursor = snapshot.is_cursor_virtual
         self._follow_cursor(snapshot.is_cursor_virtual)
         self.pending_frame = make_replaceable(snapshot.pending_frame)
         self._device_frame, self.needs_reconciliation = snapshot.device_frame, True
-        has_edges = code_input.edges or code_input.markers
-        self._has_code = bool(has_edges or code_input.values or self._device_frame)
+        has_changes = (
+            code_input.edges
+            or code_input.markers
+            or code_input.disabled_ids != self.tick_state.disabled_ids
+        )
+        self._has_code = bool(has_changes or code_input.values or self._device_frame)
         self.mark_dirty()
 
     def _merge_code(
@@ -220,12 +228,14 @@ class SlotSample(ActionAccumulator):
         for contributor, (x, y) in self.velocities.items():
             add_vector(self.deltas, contributor.action_id, (x * seconds, y * seconds))
 
-    def _move_cursor(self, values: Values) -> bool:
+    def _move_cursor(self, values: Values, deltas: Values) -> bool:
         """Put the virtual cursor into the next tick. Return whether the tick after it differs."""
-        state, vector = self.tick_state, self._get_cursor_vector(values)
-        seconds = state.clock.dt / SECOND
-        state.pointer = self.cursor_driver.move_live_pointer(self.pointer, vector, seconds)
-        return bool(vector or state.pointer.cursor_delta)
+        state, driver = self.tick_state, self.cursor_driver
+        offset = self._get_cursor_offset(values, deltas)
+        state.pointer = driver.move_live_pointer(self.pointer, offset)
+        if driver.action_id is None and driver.follows_mouse and self.pointer != NO_POINTER:
+            self.has_virtual_cursor, state.pointer = False, self.pointer
+        return bool(offset or state.pointer.cursor_delta)
 
     def _follow_cursor(self, is_virtual: bool, *, is_live: bool = False) -> None:
         """Have new edges record the current tick's virtual cursor, or else the mouse again."""
@@ -240,13 +250,15 @@ class SlotSample(ActionAccumulator):
         if not self.has_virtual_cursor:
             pointer = self.pointer.get_steady_state() if self._is_cursor_virtual else frame._pointer
             return evolve(frame, pointer=pointer)
-        driver, seconds = self.cursor_driver, self.tick_state.clock.dt / SECOND
-        vector = self._get_cursor_vector(frame._values)
-        pointer = driver.move_pointer(frame._pointer, driver.position, vector, seconds)
-        return evolve(frame, pointer=pointer)
+        driver, offset = self.cursor_driver, self._get_cursor_offset(frame._values, frame._deltas)
+        return evolve(frame, pointer=driver.move_pointer(frame._pointer, driver.position, offset))
 
-    def _get_cursor_vector(self, values: Values) -> Vec2:
+    def _get_cursor_offset(self, values: Values, deltas: Values) -> Vec2:
+        """Return how many pixels the virtual cursor's action moves it in this tick."""
         state, action_id = self.tick_state, self.cursor_driver.action_id
-        # A gesture's vector is known only once its tick is made, so that lags by one.
-        is_derived = state.graph and action_id in state.graph.gestures
-        return (state.values if is_derived else values).get(action_id, ZERO)
+        if action_id is None or action_id in self.code_input.disabled_ids:
+            return ZERO
+        if state.graph and action_id in state.graph.gestures:
+            values = state.values  # which is known only once its tick is made, so it lags by one
+        distance = self.cursor_driver.speed * state.clock.dt / SECOND
+        return values.get(action_id, ZERO).limited() * distance + deltas.get(action_id, ZERO)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Final, Protocol
 
 from ecs_input.controls.action_edge import FIRST_ORDER, PRESS, RELEASE
-from ecs_input.controls.actions import Action, ActionId, get_action, get_action_id
+from ecs_input.controls.actions import NO_IDS, Action, ActionId, get_action, get_action_id
 from ecs_input.controls.analog import RELEASE_RATIO, STICK_THRESHOLD
 from ecs_input.controls.gamepad import NO_DEVICE
 from ecs_input.controls.vec2 import UNIT, ZERO, Vec2, clamp, create_tuple, validate_pair
@@ -17,7 +17,6 @@ from ecs_input.state.tick_state import TickState
 
 _PRESS_LENGTH_SQUARED: Final = STICK_THRESHOLD**2
 _RELEASE_LENGTH_SQUARED: Final = (STICK_THRESHOLD * RELEASE_RATIO) ** 2 - 1e-12
-_NO_IDS: Final[frozenset[ActionId]] = frozenset()
 #: An entity's edges from code all come first in a tick, so that its listeners go by entity.
 ENTITY_COUNTER: Final = EdgeCounter(FIRST_ORDER, step=0)
 
@@ -25,16 +24,17 @@ ENTITY_COUNTER: Final = EdgeCounter(FIRST_ORDER, step=0)
 class CodeInput(EdgeBuffer):
     """The input from code for one slot or entity. Only the tick merges it with other input."""
 
-    __slots__ = ("held_ids", "is_mirrored", "pressed_ids", "values")
+    __slots__ = ("disabled_ids", "held_ids", "is_mirrored", "pressed_ids", "values")
 
     def __init__(self, edge_counter: EdgeCounter) -> None:
         super().__init__(edge_counter, ORIGIN)
         self.values: Values = {}
         #: The actions that ``press`` holds down; and those that it or their vectors do.
-        self.pressed_ids: frozenset[ActionId] = _NO_IDS
+        self.pressed_ids: frozenset[ActionId] = NO_IDS
         self.held_ids: dict[ActionId, None] = {}
         #: None until it is set, while an entity follows its owner's.
         self.is_mirrored: bool | None = None
+        self.disabled_ids = NO_IDS
 
     def reset_latch(self, action_id: ActionId) -> None:
         self.add_marker(action_id, MarkerKind.LATCH_RESET, ZERO, NO_DEVICE)
@@ -50,6 +50,7 @@ class CodeInput(EdgeBuffer):
         duplicate.edges, duplicate.markers = self.edges.copy(), self.markers
         duplicate.values, duplicate.held_ids = self.values.copy(), self.held_ids.copy()
         duplicate.pressed_ids, duplicate.is_mirrored = self.pressed_ids, self.is_mirrored
+        duplicate.disabled_ids = self.disabled_ids
         return duplicate
 
 
@@ -123,6 +124,19 @@ class ActionWriter:
         code_input = self._write_target.begin_write()
         self._tick_state.is_mirrored = code_input.is_mirrored = bool(is_mirrored)
 
+    def disable_action(self, action: Action) -> None:
+        """From the next tick, have ``action`` read as at rest, to listeners and gestures too.
+
+        A hold is cancelled. Frames still have the input.
+        """
+        action_id = get_action_id(action)
+        self._write_target.begin_write().disabled_ids |= {action_id}
+
+    def enable_action(self, action: Action) -> None:
+        """Undo ``disable_action``. The value returns at once, and a button needs a fresh press."""
+        action_id = get_action_id(action)
+        self._write_target.begin_write().disabled_ids -= {action_id}
+
     def release_all(self) -> None:
         """Release everything that code holds, and turn off each ``Toggle`` that is on."""
         code_input, state = self._write_target.begin_write(), self._tick_state
@@ -133,5 +147,5 @@ class ActionWriter:
                 code_input.reset_latch(action_id)
 
     def _release_input(self, action: Action, code_input: CodeInput) -> None:
-        code_input.pressed_ids = code_input.pressed_ids - {get_action_id(action)} or _NO_IDS
+        code_input.pressed_ids = code_input.pressed_ids - {get_action_id(action)} or NO_IDS
         self.set_vector(action, ZERO)

@@ -276,7 +276,9 @@ def _create_change(
     vector: Vec2,
     subscriptions: list[Subscription],
 ) -> _Change:
-    event = create_event(watch.action_id, slot, CHANGED, vector, state.device, state.pointer.cursor)
+    action_id, cursor = watch.action_id, state.pointer.cursor
+    duration = state.get_hold_duration(action_id)
+    event = create_event(action_id, slot, CHANGED, vector, state.device, cursor, duration)
     return _Change((slot or 0, watch.action_name), watch, event, subscriptions)
 
 

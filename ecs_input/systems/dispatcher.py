@@ -181,7 +181,7 @@ class EventDispatcher:
         if not isinstance(content, ActionEdge):
             present = (each for each in recipients if each.is_present(has_same_owner=True))
             return ((s.listener._get_callback(content), s.entity, content) for s in present)
-        event = create_edge_event(content, queued.slot)
+        event = create_edge_event(content, queued.slot, queued.duration)
         if content.kind is PRESS:
             return self._press_tracker.deliver_press(press_key, recipients, event)
         return self._press_tracker.deliver_release(press_key, recipients, event)
@@ -281,7 +281,10 @@ class EventDispatcher:
             state = self._slot_states[slot or 0]
             device = NO_DEVICE if slot is None else state.device
             edge = ActionEdge(FIRST_ORDER, action_id, CANCEL, ZERO, device, state.pointer.cursor)
+            duration = 0 if slot is None else state.get_hold_duration(action_id)
             self._pending._queue.appendleft(
-                QueuedEvent(FIRST_ORDER, action_id, slot, edge, None, (), iter(subscriptions))
+                QueuedEvent(
+                    FIRST_ORDER, action_id, slot, edge, None, (), iter(subscriptions), duration
+                )
             )
         return bool(matches)

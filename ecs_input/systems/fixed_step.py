@@ -29,7 +29,7 @@ class _CatchUp(TickObserver):
             self._samples = [s for s in samples if self._is_capped or s.edges or s.markers]
         else:
             for sample in self._samples:
-                if sample.tick_state.gesture_states:
+                if sample.tick_state.has_unfinished_gestures:
                     sample.markers = (STALL_MARKER, *sample.markers)
         self._tick_count -= 1
         if not self._tick_count:

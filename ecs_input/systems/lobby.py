@@ -42,6 +42,7 @@ class Lobby(RegistrationHook):
     Args:
         on_join: Called with the slot of each player who joins.
         on_leave: Called with the slot of each player who leaves.
+        on_back: Called for a ``leave`` press on a device that has not joined.
         join: The controls that join.
         leave: The controls that leave.
         keep: The slots that keep their devices and count as joined.
@@ -53,6 +54,7 @@ class Lobby(RegistrationHook):
         on_join: Callable[[int], object] | None = None,
         on_leave: Callable[[int], object] | None = None,
         *,
+        on_back: Callable[[], object] | None = None,
         join: Collection[Control] = DEFAULT_JOIN_CONTROLS,
         leave: Collection[Control] = DEFAULT_LEAVE_CONTROLS,
         keep: Collection[int] = (),
@@ -61,7 +63,7 @@ class Lobby(RegistrationHook):
         #: The slots that have joined, and for those on the keyboard their ``keyboard_sides`` index.
         self.joined = sorted(_validate_list("keep", keep))
         self.sides: dict[int, int] = {}
-        self._on_join, self._on_leave = on_join, on_leave
+        self._on_join, self._on_leave, self._on_back = on_join, on_leave, on_back
         self._controls = _create_controls(join, leave)
         side_controls = [_create_controls([first], [second]) for first, second in keyboard_sides]
         self._side_controls = side_controls or [self._controls]
@@ -69,6 +71,7 @@ class Lobby(RegistrationHook):
         self._leaving_slots: list[int] = []
         self._keyboard_requests: list[JoinRequest] = []
         self._touched_slots: list[int] = []
+        self._is_going_back = False
         #: What is yet to be acted on. An exception in a callback leaves the rest for the next tick.
         self._queue: deque[LobbyEvent | JoinRequest] = deque()
         self._has_vacated_slots = False
@@ -86,6 +89,7 @@ class Lobby(RegistrationHook):
         queue, touch = self._queue, runtime.device_set.touch
         if runtime.replayed_notes is not None:
             queue += runtime.replayed_notes.get(Note.LOBBY, ())
+            self._is_going_back = Note.LOBBY_BACK in runtime.replayed_notes
         else:
             queue += (LobbyEvent(slot, has_joined=False) for slot in self._leaving_slots)
             queue += (LobbyEvent(slot, has_joined=True) for slot in self._touched_slots)
@@ -98,6 +102,10 @@ class Lobby(RegistrationHook):
                 self._handle_request(item)
             else:
                 self._apply_event(item)
+        is_going_back, self._is_going_back = self._is_going_back, False
+        if is_going_back and self._on_back is not None:
+            runtime.record_note(Note.LOBBY_BACK, True)
+            self._on_back()
 
     def leave(self, slot: int) -> None:
         """Remove a player, as their own press would.
@@ -123,7 +131,7 @@ class Lobby(RegistrationHook):
         if event.device == TOUCH_DEVICE and event.slot not in self.joined:
             is_joining = _is_among(control, controls.join, TOUCH_FAMILY)
             self._touched_slots += [event.slot] * is_joining
-            return is_joining
+            return is_joining or self._request_back(control, TOUCH_FAMILY)
         if isinstance(control, Key):
             if self._find_free_side(control) is not None:
                 self._keyboard_requests.append(JoinRequest(None, control))
@@ -134,7 +142,20 @@ class Lobby(RegistrationHook):
         )
         if is_leaving:
             self._leaving_slots.append(event.slot)
-        return is_leaving
+        return is_leaving or (isinstance(control, Key) and self._request_back(control, None))
+
+    def _request_back(self, control: Control, family: ControllerType | None) -> bool:
+        """Go back if ``control`` leaves for a pad or a side of the keyboard that has not joined."""
+        groups = [self._controls]
+        if family is None:
+            sides = enumerate(self._side_controls)
+            groups = [each for side, each in sides if side not in self.sides.values()]
+            groups += () if self.sides else [self._controls]
+        is_back = self._on_back is not None and any(
+            _is_among(control, each.leave, family) for each in groups
+        )
+        self._is_going_back |= is_back
+        return is_back
 
     def _handle_registration(self) -> None:
         self._runtime = runtime = get_runtime("a Lobby, added after it,")
@@ -157,6 +178,8 @@ class Lobby(RegistrationHook):
 
     def _handle_request(self, request: JoinRequest) -> None:
         devices, pad = self._runtime.devices, request.pad
+        if self._request_back(request.control, pad.family if pad else None):
+            return
         slots = range(self._runtime.player_count)
         if (slot := next((each for each in slots if not devices.has_device(each)), None)) is None:
             return

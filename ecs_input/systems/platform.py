@@ -372,14 +372,14 @@ def _update_virtual_cursors(runtime: InputRuntime) -> None:
     cursors = {slot: cursor for cursor, slots in reversed(components) for slot in slots}
     size = runtime.device_set.mouse.get_cursor_bounds()
     for slot, sample in enumerate(runtime.sample._slot_samples):
-        if slot in cursors:
-            driver = sample.cursor_driver
-            settings = get_action_id(cursors[slot].action), cursors[slot].speed, size
-            has_changed = settings != (driver.action_id, driver.speed, driver.size)
+        driver = sample.cursor_driver
+        if cursor := cursors.get(slot):
+            settings = get_action_id(cursor.action), cursor.speed, cursor.start, size
+            has_changed = settings != (driver.action_id, driver.speed, driver.start, driver.size)
             if has_changed or not sample.has_virtual_cursor:
-                driver.action_id, driver.speed, driver.size = settings
+                driver.action_id, driver.speed, driver.start, driver.size = settings
                 sample.has_virtual_cursor = True
                 sample.mark_dirty()
-        elif sample.has_virtual_cursor:
-            sample.has_virtual_cursor = False
+        elif driver.action_id is not None:
+            driver.action_id = None
             sample.mark_dirty()

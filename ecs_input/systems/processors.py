@@ -150,9 +150,12 @@ class VibrationProcessor(_LaterProcessor, stage=VIBRATION):
 def list_tick_events(updater: ActionStateUpdater) -> list[QueuedEvent]:
     own_event_entities = updater.own_event_entities
     events = [
-        QueuedEvent(edge.order, edge.action_id, state.slot, edge, own_event_entities)
+        QueuedEvent(
+            edge.order, edge.action_id, state.slot, edge, own_event_entities, (), None, duration
+        )
         for state in updater.input_state._changed_states
-        for edge in state.edges
+        if state.edges
+        for edge, duration in state.iterate_timed_edges()
     ]
     if updater.advanced_links:
         _add_entity_edges(events, updater.list_links_with_edges())
@@ -164,21 +167,34 @@ def _add_entity_edges(events: list[QueuedEvent], links: Sequence[OwnerLink]) -> 
     slot_indices: dict[object, list[int]] = {}
     shared_entities: dict[int, list[int]] = {}
     for index, event in enumerate(events):
-        slot_indices.setdefault((event.slot, event.order, event.content), []).append(index)
+        slot_indices.setdefault(
+            (event.slot, event.order, event.content, event.duration), []
+        ).append(index)
     for link in links:
         # Events of equal order are delivered as listed, so each edge must come after the last.
         last_indices: dict[int, int] = {}
-        for edge in link.reader._tick_state.edges:
+        for edge, duration in link.reader._tick_state.iterate_timed_edges():
             order, index = edge.order, len(events)
             for state in reversed(link.owner_states):
-                for slot_index in reversed(slot_indices.get((state.slot, order, edge), ())):
+                for slot_index in reversed(
+                    slot_indices.get((state.slot, order, edge, duration), ())
+                ):
                     index = slot_index if slot_index > last_indices.get(order, -1) else index
             last_indices[order] = index
             if index < len(events):
                 shared_entities.setdefault(index, []).extend(link.entities)
             else:
                 events.append(
-                    QueuedEvent(order, edge.action_id, link.event_slot, edge, None, link.entities)
+                    QueuedEvent(
+                        order,
+                        edge.action_id,
+                        link.event_slot,
+                        edge,
+                        None,
+                        link.entities,
+                        None,
+                        duration,
+                    )
                 )
     for index, entities in shared_entities.items():
         events[index].entities = entities

@@ -163,6 +163,12 @@ class Recorder(ObservingProcessor):
     def _add_input_notes(self, runtime: InputRuntime, notes: dict[str, Any]) -> None:
         if pushed_events := runtime.pending._pushed_events:
             notes[Note.PUSH_ORDERS] = [queued.order for queued in pushed_events]
+        samples = runtime.sample._slot_samples
+        for sample in runtime.sample._dirty_samples:
+            if sample.code_input.disabled_ids != sample.tick_state.disabled_ids:
+                notes[Note.DISABLED_ACTIONS] = [
+                    sorted(each.code_input.disabled_ids, key=repr) for each in samples
+                ]
         if runtime.graph:
             slots = [state.slot for state in runtime.state._slot_states if state.is_mirrored]
             if runtime.clock.is_live:

@@ -28,7 +28,7 @@ _LASTING_NOTES: Final = frozenset((Note.MILLIHERTZ, Note.OCCUPIED_SLOTS))
 
 
 class ViewerState(TickObserver):
-    """The viewer's own toggles and mirroring, which return in the next tick that is not replayed.
+    """The viewer's toggles, aim, mirroring and disabled actions, for the next live tick.
 
     Holds need nothing of the kind, since each live tick makes them match the hardware.
     """
@@ -38,6 +38,7 @@ class ViewerState(TickObserver):
     def __init__(self, runtime: InputRuntime) -> None:
         self._runtime, states = runtime, runtime.state._slot_states
         self._mirroring = [state.is_mirrored for state in states]
+        self._disabled_ids = [each.code_input.disabled_ids for each in runtime.sample._slot_samples]
         self._slot_latches = [state.get_latches() for state in states]
         links = (state._link for state in runtime.worlds.updater.list_states().values())
         self._link_latches = {
@@ -55,6 +56,10 @@ class ViewerState(TickObserver):
             code_input, state = sample.begin_write(), sample.tick_state
             if code_input.is_mirrored is None:  # otherwise the game has set it since
                 state.is_mirrored = self._mirroring[slot]
+            changed_ids = code_input.disabled_ids ^ state.disabled_ids  # by the game, since
+            code_input.disabled_ids = (self._disabled_ids[slot] - changed_ids) | (
+                code_input.disabled_ids & changed_ids
+            )
             for action_id in state.restore_latches(self._slot_latches[slot]):
                 code_input.reset_latch(action_id)
         if merged_state := runtime.state._merged_state:
@@ -133,12 +138,16 @@ class ReplaySession:
         runtime.is_replaying = True
         for slot, sample in enumerate(runtime.sample._slot_samples):
             frame, sample.code_input.is_mirrored = tick.frames.get(slot), None
+            sample.code_input.disabled_ids = sample.tick_state.disabled_ids
             sample.override_input(_NO_CHANGE if frame is None else PendingFrame(frame, True))
         if not file.has_only_slots:
             runtime.replayed_notes, self._registry.replayed = notes, self._devices
             self._apply_device_notes(notes)
             for state in runtime.state._slot_states if Note.MIRRORED_SLOTS in notes else ():
                 state.is_mirrored = state.slot in notes[Note.MIRRORED_SLOTS]
+            if Note.DISABLED_ACTIONS in notes:
+                for slot, action_ids in enumerate(file.unpack_disabled_actions(notes)):
+                    runtime.sample._slot_samples[slot].code_input.disabled_ids = action_ids
             # The game pushes its own events again, but only the recording has their positions.
             orders = notes.get(Note.PUSH_ORDERS, ())
             for queued, order in zip(runtime.pending._pushed_events, orders, strict=False):

@@ -105,6 +105,8 @@ def _store_link(runtime: InputRuntime, link: OwnerLink) -> StoredLink | None:
     if not snapshot._is_following or snapshot._merger.is_driven:
         state = TickState(runtime.clock, runtime.graph)
         state.restore_snapshot(snapshot._state)
+        state.press_times |= convert_to_ages(snapshot._final_ages, now)
+        state.disabled_ids = snapshot._merger.code_input.disabled_ids  # without its owner's
         stored_state = store_state(state, now)
     return StoredLink(
         snapshot._owner,
@@ -144,11 +146,17 @@ def _load_entities(runtime: InputRuntime, entities: Sequence[StoredEntity], path
         holders: Holders = {
             a: tuple(dict.fromkeys(slots)) for a, slots in link.slot_holders.items() if slots
         }
+        merger = current._merger.replace_slot_holders(holders, state.press_times)
+        if stored:
+            disabled_ids = frozenset(link.state.get("disabled", ()) if link.state else ())
+            merger.code_input.disabled_ids = disabled_ids
+            merger = merger._replace(is_driven=merger.is_driven or bool(disabled_ids))
         status = LinkStatus.RETURNING if link.is_returning else LinkStatus.CONTINUING
         snapshot = evolve(
             current,
             state=state,
-            merger=current._merger.replace_slot_holders(holders, state.press_times),
+            merger=merger,
+            final_ages=convert_to_ages(state.press_times, now) if link.is_returning else {},
             is_following=link.state is None,
             taken_presses=convert_to_ages(link.taken_presses, now),
             buffer_start_time=now - link.buffer_start_age,

@@ -1,23 +1,27 @@
 """Prompts as pictures, drawn in code."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Final
 
 import pygame
 from pygame import Surface
+from pygame.typing import ColorLike
 
 from ecs_input.controls.actions import Action
 from ecs_input.controls.validation import validate_integer, validate_type
 from ecs_input.prompts.labels import Prompt, PromptPart, prompt
+from ecs_input.prompts.templates import split_prompts
 from ecs_input.ui.glyph_art import draw_smooth_glyph
 from ecs_input.ui.glyph_shapes import describe_part
+from ecs_input.ui.inline_text import render_pieces
 from ecs_input.ui.pixel_glyph_art import draw_pixel_glyph, get_pixel_glyph_height
 from ecs_input.ui.theme import DEFAULT_THEME, Theme, is_pixel_art
 
 type ArtProvider = Callable[[PromptPart, int], Surface | None]
 
 _CACHE_SIZE: Final = 512
+_TEXT_CACHE_SIZE: Final = 128
 #: Under this height smooth glyphs are illegible, so the default is pixel art.
 _MIN_SMOOTH_HEIGHT: Final = 16
 
@@ -37,6 +41,7 @@ class Glyphs:
         self._art = art
         self._theme = None if theme is None else validate_type("theme", theme, Theme)
         self._render_cached = lru_cache(maxsize=_CACHE_SIZE)(self._compose_parts)
+        self._render_text_cached = lru_cache(maxsize=_TEXT_CACHE_SIZE)(self._compose_text)
 
     @property
     def art(self) -> ArtProvider | None:
@@ -66,6 +71,46 @@ class Glyphs:
             height: The height in pixels, from 1 to 1,024.
         """
         return self._render_cached(shown, height)
+
+    def render_text(
+        self,
+        text: str,
+        actions: Mapping[str, Action],
+        font: pygame.Font,
+        color: ColorLike,
+        *,
+        slot: int = 0,
+        max_width: int | None = None,
+    ) -> Surface:
+        """Return ``text`` with a glyph for each ``{name}``. The result is cached and shared.
+
+        Args:
+            text: The text. A newline breaks a line, and any other brace stays as it is.
+            actions: The action for each name.
+            font: The font. Glyphs are as high as its lines.
+            color: The text's colour.
+            slot: The player's slot.
+            max_width: The pixels at which lines wrap, at least 1; with None, they do not.
+        """
+        validate_type("font", font, pygame.Font)
+        style = font.get_linesize(), font.bold, font.italic, font.underline, font.strikethrough
+        pieces = split_prompts(text, actions, slot)
+        return self._render_text_cached(pieces, font, int(pygame.Color(color)), max_width, style)
+
+    def _compose_text(
+        self,
+        pieces: tuple[str | Prompt, ...],
+        font: pygame.Font,
+        color: int,
+        max_width: int | None,
+        font_style: object,
+    ) -> Surface:
+        """Draw a text. ``font_style`` is only for the cache's key, since a font can be changed."""
+        if max_width is not None:
+            validate_integer("max_width", max_width, 1)
+        height = min(1024, max(1, font.get_linesize()))
+        images = [each if isinstance(each, str) else self.render(each, height) for each in pieces]
+        return render_pieces(images, font, pygame.Color(color), max_width)
 
     def _compose_parts(self, shown: Prompt, height: int) -> Surface:
         validate_integer("height", height, 1, 1024)

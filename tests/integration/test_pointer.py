@@ -12,7 +12,8 @@ from tests.support.helpers import Act, EventLog
         ((31, 21), (700, 400), ((0, 0), True)),
         ((29, 200), (700, 400), ((0, 90), False)),
         ((670, 380), (700, 400), ((319, 179), False)),
-        ((0, 0), (300, 160), ((10, 10), True)),
+        ((0, 10), (160, 110), ((0, 0), True)),
+        ((159, 99), (160, 110), ((318, 178), True)),
     ],
 )
 def test_viewport_undoes_scale_and_letterbox(point, window, expected):

@@ -110,7 +110,7 @@ def test_each_slot_has_its_own_cursor_and_the_mouse_takes_over(game, tmp_path):
         game.tap(PadButton.FACE_SOUTH)
         assert game.tick().player(ANY).cursor == (171, 90)
         assert log[0][1].cursor == (170, 90)
-        game.devices.mouse_motion((7, 8), (1, 1))
+        game.devices.mouse_motion((7, 8), (5, 5))
         live = [game.tick(200).cursor, state.player(1).cursor]
     assert live == [(7, 8), (319, 90)]
     esper.add_processor(Replay(tmp_path / "r"))

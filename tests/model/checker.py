@@ -123,10 +123,19 @@ class ModelChecker:
             if name == "write_to_entity" and game_entity.state:
                 view.apply_call(*arguments[1:])
 
+    def _omit_disabled_edges(self, edges, disabled):
+        """Cancel each hold of a disabled action. A release with no press then changes nothing."""
+        cancels = [(n, action, CANCEL) for n in SLOTS for action in disabled[n]]
+        return cancels + [edge for edge in edges if edge[1] not in disabled[edge[0]]]
+
     def _compare_tick(self):
         game = self.game
         edges, motion = self.model.tick(game.state.dt)
         values = [self.model.get_vectors(slot) for slot in SLOTS]
+        disabled = [code_input.disabled for code_input in self.model.code_input]
+        edges = self._omit_disabled_edges(edges, disabled)
+        values = [{a: v for a, v in values[n].items() if a not in disabled[n]} for n in SLOTS]
+        motion = [item for item in motion if item[1] not in disabled[item[0]]]
         returning, self.last_world = game.ticked != self.last_world, game.ticked
         for slot, view in self.slots.items():
             view.tick(edges)
@@ -134,7 +143,7 @@ class ModelChecker:
         for game_entity in game.list_entities(game.ticked):
             view, reader_name = self.views[game_entity], f"entity {game_entity.key}"
             was_any = view.last_owner is ANY
-            view.tick(edges, returning)
+            view.tick(edges, returning, disabled)
             if game_entity.state:
                 _compare_reads(game_entity.state, view, values, motion, reader_name)
             if game_entity.owner is not ANY and not was_any:

@@ -17,6 +17,7 @@ from ecs_input import (
     VirtualCursor,
     Wheel,
 )
+from tests.model.gestures import GESTURES
 from tests.model.rows import (
     BOUND,
     CLICKS,
@@ -115,7 +116,13 @@ class CommandGenerator:
 
         self.maps = [Layer("base", generate_rows(10)) for _ in range(3)]
         self.contexts = [
-            Layer(name, generate_rows(4), random.random() < 0.15, random.random() < 0.6)
+            Layer(
+                name,
+                generate_rows(4),
+                random.random() < 0.25,
+                random.random() < 0.6,
+                tuple(random.sample(BOUND, self.choose((0, 0, 1, 2)))),
+            )
             for name in "pqrs"
         ]
         needed = [m for layer in self.maps + self.contexts for r in layer.rows for m in r.modifiers]
@@ -292,6 +299,9 @@ class CommandGenerator:
     def _generate_call(self):
         if self.is_extended and self.random.random() < 0.1:
             return "set_mirrored", self.random.random() < 0.7
+        if self.random.random() < 0.25:
+            actions = (*BOUND, *BOUND, *GESTURES) if self.is_extended else BOUND
+            return self.choose(("disable_action", "enable_action")), self.choose(actions)
         call = self.choose(("press", "press", "release", "release", "set_vector", "release_all"))
         if call == "set_vector":
             return call, self.choose(BOUND), self.choose(VECTORS)

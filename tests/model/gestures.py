@@ -1,6 +1,7 @@
 """The gestures of the random games, and what their reads must satisfy in any tick."""
 
 from ecs_input import (
+    Aim,
     Combo,
     Cooldown,
     DirectionalRepeat,
@@ -36,6 +37,7 @@ GESTURES = {
     ModelAction.DRAG: Drag(ModelAction.A),
     ModelAction.SMOOTH: Smooth(ModelAction.B, 0.1, 0.05),
     ModelAction.COOLDOWN: Cooldown(ModelAction.C, 0.1),
+    ModelAction.AIM: Aim(ModelAction.B),
 }
 _STEPS = (ModelAction.STEP, ModelAction.DIAGONAL_STEP)
 _MOTIONS = (ModelAction.CHARGED_MOTION, ModelAction.MOTION)
@@ -55,7 +57,7 @@ _FOLLOWERS = (
 )
 
 
-def check_gesture_reads(reader):
+def check_gesture_reads(reader, has_gestures):
     for action in _PULSES:
         assert not reader.is_held(action), f"{action!r} is a pulse, but is held"
     for action in filter(reader.is_held, _FOLLOWERS):
@@ -70,7 +72,9 @@ def check_gesture_reads(reader):
     assert sum(map(reader.presses, _MOTIONS)) <= reader.presses(ModelAction.D), (
         "more motion commands than presses of their button"
     )
-    assert reader.presses(ModelAction.COOLDOWN) <= reader.just_pressed(ModelAction.C), (
+    assert reader.presses(ModelAction.COOLDOWN) <= min(reader.presses(ModelAction.C), 3), (
         "COOLDOWN has too many presses"
     )
     assert not reader.just_pressed(ModelAction.SMOOTH), "SMOOTH is pressed"
+    assert not reader.just_pressed(ModelAction.AIM), "AIM is pressed"
+    assert not has_gestures or round(reader.get_aim(ModelAction.AIM, (5, 5)).length(), 9) in (0, 1)

@@ -26,7 +26,7 @@ class Invariants:
         for slot, observation in self.slots.items():
             self._check_reads_alternate(game.state.player(slot), observation, slot)
             if slot is not ANY:
-                check_gesture_reads(game.state.player(slot))
+                check_gesture_reads(game.state.player(slot), game.actions != BOUND)
         for game_entity in game.list_entities(game.ticked):
             observation = self.game_entities.setdefault(game_entity, Observation())
             if game_entity.state:

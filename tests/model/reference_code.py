@@ -10,10 +10,15 @@ class CodeInput:
 
     def __init__(self):
         self.pressed, self.vectors, self.held = set(), {}, set()
+        self.disabled = set()
 
     def apply_call(self, call, action=None, vector=None):
         if call == "press":
             self.pressed.add(action)
+        elif call == "disable_action":
+            self.disabled.add(action)
+        elif call == "enable_action":
+            self.disabled.discard(action)
         elif call == "set_vector":
             self.vectors[action] = sum_vectors([vector])
         else:

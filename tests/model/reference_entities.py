@@ -24,6 +24,8 @@ class ReaderModel:
         self.holds = set()
         #: This tick's phases, for each action that has any.
         self.phases = {}
+        #: The actions that have been disabled in their current hold.
+        self.suppressed = set()
 
     def apply_call(self, *order):
         self._drop_other_owners_input()
@@ -32,28 +34,40 @@ class ReaderModel:
         self.code_edges += [(CODE, action, PRESS) for action in self.code_input.held - before]
         self.code_edges += [(CODE, action, RELEASE) for action in before - self.code_input.held]
 
-    def tick(self, edges, returning=False):
+    def tick(self, edges, returning=False, slot_disabled=()):
+        """``slot_disabled`` has each slot's disabled actions, which ``edges`` already lack."""
         self._drop_other_owners_input()
         self.phases, own, self.code_edges = {}, self.code_edges, []
         if returning or self.owner != self.last_owner:
-            self.phases = {action: [CANCEL] for action, _ in self.holds}
+            self.phases = {action: [CANCEL] for action, _ in self.holds if self.is_held(action)}
             dropped = [action for _, action, phase in own if phase == CANCEL]
             standing = [a for a, source in self.holds if source == CODE and a not in dropped]
             own = [(CODE, a, PRESS) for a in standing] + [e for e in own if e[2] != CANCEL]
-            self.holds = set()
+            self.holds, self.suppressed = set(), set()
         self.last_owner = self.writer_owner = self.owner
+        slot_sets = [slot_disabled[n] for n in get_owner_slots(self.owner) if slot_disabled]
+        self.disabled = self.code_input.disabled | set.intersection(*slot_sets or [set()])
+        for action in filter(self.is_held, self.disabled):
+            self.phases.setdefault(action, []).append(CANCEL)
+            self.suppressed.add(action)
         for source, action, phase in own + [
             e for e in edges if e[0] in get_owner_slots(self.owner)
         ]:
             before = self.is_held(action)
             (self.holds.add if phase == PRESS else self.holds.discard)((action, source))
+            if not any(held is action for held, _ in self.holds):
+                self.suppressed.discard(action)
+            elif action in self.disabled:
+                self.suppressed.add(action)
             if self.is_held(action) != before:
                 self.phases.setdefault(action, []).append(phase)
 
     def is_held(self, action):
-        return any(held is action for held, _ in self.holds)
+        return action not in self.suppressed and any(held is action for held, _ in self.holds)
 
     def get_vector(self, action, values, motion):
+        if action in self.disabled:
+            return 0, 0
         slots = get_owner_slots(self.owner)
         level = [
             self.code_input.get_vector(action),

@@ -128,7 +128,7 @@ def list_drags(presses, distance):
     drags = []
     for press in presses:
         path = press.path if press.end_phase == RELEASE else press.path[:-1]
-        if far := [moment for moment in path if press.get_distance(moment) >= distance]:
+        if far := [moment for moment in path if press.get_distance(moment) > distance]:
             drags.append((press, [moment for moment in press.path if moment >= far[0]]))
     return drags
 

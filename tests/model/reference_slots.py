@@ -30,6 +30,7 @@ class SlotsModel:
         #: For each device: its slots, and where each control that is in use is.
         self.device_slots = {KEYBOARD: (0,), MOUSE: (0,)}
         self.positions = {KEYBOARD: {}, MOUSE: {}}
+        self.keyboard_slots = (0,)
         self.pending_sticks, self.stick_histories, self.now = {}, {}, 0
         self.contexts = ContextsModel()
         #: The stacks as they were at the last event or tick.
@@ -157,10 +158,12 @@ class SlotsModel:
 
     def assign_keyboard(self, *slots):
         self.pump()
-        self._route_device(KEYBOARD, slots)
+        self._apply_changes()
+        self.keyboard_slots = slots
+        self._route_keyboard()
         if slots[:1] != self.device_slots[MOUSE]:
             self._route_device(MOUSE, slots[:1])
-        self.contexts.update_blockers(self.device_slots[KEYBOARD])
+        self.contexts.update_blockers(self.keyboard_slots)
 
     def set_actions(self, layer, slot):
         self.pump()
@@ -194,11 +197,12 @@ class SlotsModel:
     def capture(self, slot):
         self.push(capture_entry := CaptureEntry(keys_only=False), slot)
         self.contexts.capture_entries[capture_entry] = slot
-        self.contexts.update_blockers(self.device_slots[KEYBOARD])
+        self.contexts.update_blockers(self.keyboard_slots)
 
     def capture_text(self):
         self.push(capture_entry := CaptureEntry(keys_only=True), ANY)
         self.contexts.capture_entries[capture_entry] = ANY
+        self._route_keyboard()
 
     def close_captures(self):
         for capture_entry in list(self.contexts.capture_entries):
@@ -273,7 +277,10 @@ class SlotsModel:
                 is_actuated = reached_row.is_past_threshold(
                     control, position, reached_row.is_actuated
                 )
-                is_actuated = is_actuated and (reached_row.is_actuated or not history.is_rebounding)
+                is_direction = isinstance(reached_row.row.control, PadButton)
+                is_actuated &= (
+                    reached_row.is_actuated and is_direction
+                ) or not history.is_rebounding
                 reached_row.is_holding, reached_row.is_actuated = (
                     is_actuated and (reached_row.is_holding or not reached_row.is_actuated),
                     is_actuated,
@@ -294,7 +301,14 @@ class SlotsModel:
             self.contexts.changed.add(slot)
 
     def _finish_capture(self, capture_entry):
-        self.contexts.finish_capture(capture_entry, self.device_slots[KEYBOARD])
+        self.contexts.finish_capture(capture_entry, self.keyboard_slots)
+        self._route_keyboard()
+
+    def _route_keyboard(self):
+        """With no slot, it reaches a text capture through slot 0."""
+        is_typing = ANY in self.contexts.capture_entries.values()
+        if (slots := self.keyboard_slots or (0,) * is_typing) != self.device_slots[KEYBOARD]:
+            self._route_device(KEYBOARD, slots)
 
     def _apply_changes(self):
         changed, self.contexts.changed = sorted(self.contexts.changed), set()

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 from math import atan2, degrees, hypot
 
-from ecs_input import Key, PadAxis, PadButton, PadStick
-from tests.model.rows import HALVES, TRIGGERS, Layer, Row, get_parts
+from ecs_input import Key, MouseAxis, MouseButton, PadAxis, PadButton, PadStick, Wheel
+from tests.model.rows import BOUND, HALVES, SENSORS, TRIGGERS, Layer, Row, get_parts
 
 ANALOG = (*PadStick, *TRIGGERS)
 DOWN, REST = (1, 0), (0, 0)
 _ALL_KEYS = frozenset(Key)
+_ALL_PARTS = _ALL_KEYS.union(PadButton, MouseButton, MouseAxis, Wheel, SENSORS)
 
 
 @dataclass(eq=False)
@@ -89,17 +90,20 @@ class StickHistory:
 
 def resolve_control(stack, control, satisfied):
     """Return the rows for one actuation, and its claimant: a ``CaptureEntry``, "chord" or None."""
-    reached_rows, claimant, hidden, touched = [], None, frozenset(), get_parts(control)
+    reached_rows, claimant, touched = [], None, get_parts(control)
+    # What is hidden from each action's rows, and under None from a capture.
+    hidden = dict.fromkeys((*BOUND, None), frozenset())
     for entry in reversed(stack):
-        if not (reach := touched - hidden):
-            break
         if not isinstance(entry, Layer):
-            if not entry.keys_only or isinstance(control, Key):
+            if touched - hidden[None] and (not entry.keys_only or isinstance(control, Key)):
                 return reached_rows, entry
-            hidden |= _ALL_KEYS
+            codes = _ALL_KEYS if entry.keys_only else _ALL_PARTS
+            hidden = {action: parts | codes for action, parts in hidden.items()}
             continue
         entry_rows = [
-            ReachedRow(row, hidden) for row in entry.rows if get_parts(row.control) & reach
+            ReachedRow(row, hidden[row.action])
+            for row in entry.rows
+            if get_parts(row.control) & touched - hidden[row.action]
         ]
         chords = [
             reached_row
@@ -116,10 +120,15 @@ def resolve_control(stack, control, satisfied):
             reached_rows += [
                 reached_row for reached_row in entry_rows if not reached_row.row.modifiers
             ]
-        if entry.modal or (entry.consume and chords):
+        if (entry.modal or entry.consume) and chords:
             break
-        if entry.consume:
-            hidden = hidden.union(*(get_parts(r.control) for r in entry.rows if not r.modifiers))
+        bound = [
+            get_parts(row.control) for row in entry.rows if entry.consume and not row.modifiers
+        ]
+        codes = _ALL_PARTS if entry.modal else frozenset().union(*bound)
+        hidden = {
+            a: parts if a in entry.passthrough else parts | codes for a, parts in hidden.items()
+        }
     return reached_rows, claimant
 
 

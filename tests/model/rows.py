@@ -60,6 +60,7 @@ class ModelAction(IntEnum):
     DRAG = auto()
     SMOOTH = auto()
     COOLDOWN = auto()
+    AIM = auto()
 
 
 BOUND = (ModelAction.A, ModelAction.B, ModelAction.C, ModelAction.D)
@@ -138,6 +139,7 @@ class Layer(NamedTuple):
     rows: tuple[Row, ...]
     modal: bool = False
     consume: bool = True
+    passthrough: tuple = ()
 
 
 class Profile(NamedTuple):
@@ -200,7 +202,7 @@ def create_map(layer):
 
 
 def create_context(layer):
-    return Context(layer.name, create_map(layer), modal=layer.modal, consume=layer.consume)
+    return Context(layer.name, create_map(layer), layer.modal, layer.consume, layer.passthrough)
 
 
 def create_user_profile(layer, profile):

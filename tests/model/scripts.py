@@ -29,7 +29,7 @@ ENTITY_COMMANDS = ("create_entity", "delete", "clear_database", "set_virtual_cur
 GAME_COMMANDS = (*CODE_COMMANDS, *ENTITY_COMMANDS, "switch_world")
 #: No device is ever on this slot, so only code drives it.
 BOT_SLOT = SLOTS[-1]
-_PER_ACTION = "is_held presses releases just_cancelled held_for vector"
+_PER_ACTION = "is_held presses releases just_cancelled held_for get_hold_duration vector"
 _PROPERTIES = "active_device cursor cursor_on_screen cursor_delta raw_delta wheel dpad"
 
 
@@ -117,6 +117,7 @@ def collect_observations(game):
         seen[reader_name, "triggers"] = [
             (reader.trigger(t), reader.trigger_raw(t)) for t in Trigger
         ]
+        seen[reader_name, "aim"] = reader.get_aim(ModelAction.AIM, (50, 50))
         if state.tick % 3 == 0:
             seen[reader_name, "take_press"] = list(map(reader.take_press, ModelAction))
     return seen

@@ -60,7 +60,7 @@ def test_second_virtual_cursor_starts_at_the_mouse(game):
     entity = esper.create_entity(VirtualCursor(Act.MOVE))
     game.tick()
     esper.delete_entity(entity, immediate=True)
-    game.devices.mouse_motion((30, 40), (1, 0))
+    game.devices.mouse_motion((30, 40), (6, 0))
     game.tick()
     esper.create_entity(VirtualCursor(Act.MOVE))
     assert game.tick().cursor == (30, 40)

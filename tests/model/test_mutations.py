@@ -62,7 +62,7 @@ def ignore_charge_time(original):
     )
 
 
-def double_seconds(original):
+def double_last_argument(original):
     return lambda self, *arguments: original(self, *arguments[:-1], 2 * arguments[-1])
 
 
@@ -115,7 +115,7 @@ def test_mutation_is_caught(monkeypatch, machine, mutated_class, method_name, mu
             test_virtual_cursor.test_virtual_cursor_matches_the_reference,
             CursorDriver,
             "move_pointer",
-            double_seconds,
+            double_last_argument,
         ),
     ],
 )

@@ -34,7 +34,7 @@ def test_virtual_cursor_matches_the_reference(seed):
                 game.move_stick(random.choice(_SLOTS), PadStick.LEFT, *random.choices(PUSHES, k=2))
             if random.random() < 0.05:
                 mouse = random.randrange(width), random.randrange(height)
-                game.devices.mouse_motion(mouse, (1, 0))
+                game.devices.mouse_motion(mouse, (6, 0))
                 expected[0] = complex(*mouse)
             game.tick(random.choice((None, 0.001, 0.1)))
             for slot in _SLOTS:

@@ -13,7 +13,17 @@ import pygame
 
 from benchmarks import timing
 
-GROUPS = ("frames", "scenes", "features", "motion", "matrix", "profiles", "drawing", "startup")
+GROUPS = (
+    "frames",
+    "scenes",
+    "interaction",
+    "features",
+    "motion",
+    "matrix",
+    "profiles",
+    "drawing",
+    "startup",
+)
 
 
 def format_time(value, unit):

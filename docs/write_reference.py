@@ -54,6 +54,10 @@ SECTIONS = {
         -InputSample(player apply_dt)
         -PlayerSample(press release set_vector release_all set_mirrored disable_action
             enable_action apply)""",
+    "[Menus](menus.md)": """
+        Interactable InteractionEvent
+        InteractionProcessor(get_focused_entity get_hovered_entity get_pressed_entity
+            set_focused_entity minimum_layer)""",
     "[Contexts](contexts.md) and [rebinding](rebinding.md)": """
         -Bindings(set_actions set_response apply push remove capture capture_text actions response
             get_default_response stack conflicts)

@@ -2,6 +2,8 @@
 
 # From Python 3.15, a game pays only for the features that it imports.
 __lazy_modules__ = [
+    "ecs_input.components.interactable",
+    "ecs_input.systems.interaction",
     "ecs_input.prompts.templates",
     "ecs_input.gestures.aim",
     "ecs_input.controls.viewport",
@@ -35,6 +37,7 @@ __lazy_modules__ = [
 
 from ecs_input.backend.base import Backend, HeadlessBackend
 from ecs_input.components.action_state import ActionState
+from ecs_input.components.interactable import Interactable, InteractionEvent
 from ecs_input.components.listener import ActionListener
 from ecs_input.components.on_screen import OnScreenButton, OnScreenStick
 from ecs_input.components.owner import Owner
@@ -138,6 +141,7 @@ from ecs_input.state.input_state import InputState, Snapshot
 from ecs_input.state.pending_actions import PendingActions
 from ecs_input.state.reader import Reader
 from ecs_input.systems.fixed_step import FixedStep
+from ecs_input.systems.interaction import InteractionProcessor
 from ecs_input.systems.lobby import Lobby
 from ecs_input.systems.platform import PlatformProcessor
 from ecs_input.systems.processors import PollPendingActions, TickAccumulator, VibrationProcessor
@@ -200,6 +204,9 @@ __all__ = [
     "InputEvent",
     "InputSample",
     "InputState",
+    "Interactable",
+    "InteractionEvent",
+    "InteractionProcessor",
     "JoinRequest",
     "JoyAxis",
     "JoyButton",

@@ -34,7 +34,7 @@ class MouseDevice(RoutedDevice):
         self.position: Vec2 | None = None
         #: Whether the next tick's pointer differs from the current one.
         self.is_dirty = False
-        self._cursor, self._is_on_picture = ORIGIN, False
+        self.cursor, self._is_on_picture = ORIGIN, False
         self._published_cursor: Vec2 | None = None
         self._raw_delta = self._wheel = ORIGIN
         self._notch_fractions = [0.0, 0.0]
@@ -99,20 +99,20 @@ class MouseDevice(RoutedDevice):
             viewport = Viewport(*size)
         if viewport:
             size = size or (viewport.width, viewport.height)
-            self._cursor, self._is_on_picture = viewport.locate(position, size)
+            self.cursor, self._is_on_picture = viewport.locate(position, size)
         else:
-            self._cursor = position
+            self.cursor = position
             width, height = size or (0, 0)
             self._is_on_picture = size is None or (
                 0 <= position.x < width and 0 <= position.y < height
             )
         for evaluator in self.evaluators:
             if evaluator.sample.cursor_driver.follows_mouse:
-                evaluator.sample.cursor = self._cursor
+                evaluator.sample.cursor = self.cursor
 
     def publish_pointer(self) -> None:
         """Write the next tick's pointer to the slots' samples."""
-        cursor, previous_cursor = self._cursor, self._published_cursor
+        cursor, previous_cursor = self.cursor, self._published_cursor
         if self.position is not None:
             self._published_cursor = cursor
         pointer = PointerState(
@@ -160,7 +160,7 @@ class MouseDevice(RoutedDevice):
         if self.position is not None and not self.is_captured:
             for evaluator in self.evaluators:
                 evaluator.sample.cursor_driver.follows_mouse = True
-                evaluator.sample.cursor = self._cursor
+                evaluator.sample.cursor = self.cursor
 
     def _mark_dirty(self) -> None:
         self.is_dirty = self.router.pending_work.is_due = True

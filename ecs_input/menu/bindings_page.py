@@ -61,8 +61,6 @@ class BindingsPage:
     def _create_cell(self, address: CellAddress) -> Cell:
         editor, is_base_map = self._editor, self._context_name is None
         cell = Cell(reason=editor.describe_restriction(address))
-        if not cell.reason:
-            cell.select = partial(self._rebinder.start_capture, editor, address, is_base_map)
         if source := editor.get_source(address):
             cell.prompt = create_source_prompt(source, address.family, self._profile.glyph_family)
             cell.text = cell.prompt.label
@@ -70,6 +68,10 @@ class BindingsPage:
                 cell.device_name = source.control.device or ""
             cell.clear = partial(
                 self._callbacks.apply_edit, partial(editor.remove_source, address.entry, source)
+            )
+        if not cell.reason:
+            cell.select = partial(
+                self._rebinder.start_capture, editor, address, is_base_map, cell.clear
             )
         return cell
 

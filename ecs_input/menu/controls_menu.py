@@ -9,6 +9,7 @@ from ecs_input.controls.actions import Action, ActionItems, expand_actions, iter
 from ecs_input.controls.gamepad import ControllerType
 from ecs_input.controls.slots import ANY
 from ecs_input.controls.translation import translate_message, translate_text
+from ecs_input.controls.vec2 import Vec2
 from ecs_input.devices.gamepad_registry import GamepadInfo
 from ecs_input.mapping.context import Context
 from ecs_input.mapping.frozen_map import Binding
@@ -26,12 +27,12 @@ from ecs_input.menu.settings_page import OfferedSettings, SettingsPage
 from ecs_input.profiles.user_profile import UserProfile
 from ecs_input.routing.capture import Capture
 from ecs_input.systems.esper_adapter import has_been_added
-from ecs_input.systems.runtime import InputRuntime
-from ecs_input.systems.stage_processor import get_runtime
+from ecs_input.systems.runtime import InputRuntime, Stage
+from ecs_input.systems.stage_processor import find_processor, get_runtime
 
 
 class ControlsMenu(esper.Processor):
-    """Lets one player edit their profile with a pad, the keyboard or the mouse alone.
+    """Lets one player edit their profile with a pad, the keyboard, the mouse or touch alone.
 
     Add it as a processor and call ``open``. Each change is applied at once, and saved if the
     profile has a file.
@@ -79,6 +80,7 @@ class ControlsMenu(esper.Processor):
         self._pages: list[BindingsPage | SettingsPage | DeadZonesPage] = []
         self._message, self._focus_under_dialog = "", (0, 0)
         self._session: MenuSession | None = None
+        self._has_run = False
         #: The language and the pads that the rows were made for.
         self._language_key: object = None
         self._listed_pads: list[GamepadInfo] = []
@@ -140,8 +142,7 @@ class ControlsMenu(esper.Processor):
         """Give input back. It also closes with the platform, or once it is no longer running."""
         if self._session is None:
             return
-        if self.capture:
-            self.capture.close()
+        self._rebinder.close_capture()
         self._set_dialog(None)
         self._session.release_input()
         self.is_open, self._session = False, None
@@ -151,6 +152,9 @@ class ControlsMenu(esper.Processor):
     def process(self, *args: object, **kwargs: object) -> None:
         """Act on this tick's input. Only esper calls this."""
         if (session := self._session) is None:
+            # The tap that opens the menu must be known as a finger's, for the first hints.
+            if not self._has_run and (platform := find_processor(Stage.PLATFORM)):
+                self._has_run = platform._runtime.device_set.touch.has_finger_reader = True
             return
         session.record_run()
         if session.is_close_replayed:
@@ -180,6 +184,8 @@ class ControlsMenu(esper.Processor):
         if capture := self.capture:
             if capture.done or is_back or reader.just_pressed(MenuAction.RIGHT_CLICK):
                 self._rebinder.finish_capture(capture)
+            else:
+                self.focus.handle_pointer(reader, self._rebinder.take_clicks())
         elif is_back:
             (self._cancel_dialog if self.dialog else self._close_by_input)()
         elif not page_step:
@@ -204,7 +210,9 @@ class ControlsMenu(esper.Processor):
         callbacks = MenuCallbacks(
             self._apply_edit, self._set_dialog, partial(setattr, self, "message"), self._find_pad
         )
-        self._rebinder = rebinder = Rebinder(runtime, self.slot, titles, callbacks)
+        self._rebinder = rebinder = Rebinder(
+            runtime, self.slot, titles, callbacks, self._find_pointer_target
+        )
         self._pad_tests = PadTests(runtime, self.slot, callbacks)
         self._dead_zones = DeadZonesPage(profile, self.slot, callbacks)
         self._pages = [
@@ -269,6 +277,10 @@ class ControlsMenu(esper.Processor):
         pads = [pad for pad in self._runtime.devices.gamepads() if pad.slot is not None]
         return min(pads, key=lambda pad: pad.slot != self.slot, default=None)
 
+    def _find_pointer_target(self) -> tuple[Vec2, bool]:
+        cursor = self._runtime.device_set.mouse.cursor
+        return cursor, self.focus.is_on_cell(self.focus.locate_cursor(cursor))
+
     def _confirm_reset(self) -> None:
         buttons = [
             Cell(translate_text("Cancel"), self._cancel_dialog),
@@ -284,6 +296,8 @@ class ControlsMenu(esper.Processor):
 
     def _set_dialog(self, dialog: Dialog | None) -> None:
         old_dialog, self.dialog = self.dialog, dialog
+        if dialog or old_dialog:
+            self.focus.end_drag()
         if dialog:
             if not old_dialog:
                 self._focus_under_dialog = self.focus.place

@@ -3,8 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import Final
 
+from attrs import evolve
+
+from ecs_input.controls.action_edge import ActionEdge
+from ecs_input.controls.area import Area
+from ecs_input.controls.mouse import MouseButton
 from ecs_input.controls.vec2 import Vec2
-from ecs_input.menu.menu_input import FocusStep, MenuAction, Navigator
+from ecs_input.interaction.navigation import Layout
+from ecs_input.interaction.pointer import PointerTracker, Press
+from ecs_input.interaction.steps import StepRepeater
+from ecs_input.menu.menu_input import STEPS, STICK_STEPS, MenuAction
 from ecs_input.menu.menu_model import Cell, MenuRow, RowKind
 from ecs_input.state.reader import Reader
 from ecs_input.systems.stage_processor import get_runtime
@@ -18,6 +26,8 @@ type Rectangle = tuple[float, float, float, float]
 #: The part of a choice's area, from the left, in which a click selects the previous value.
 _PREVIOUS_CHOICE_FRACTION: Final = 0.25
 _ROWS_PER_NOTCH: Final = 3
+#: The pointer's target where there is no cell.
+_BACKGROUND: Final = (-1, -1)
 
 
 class MenuFocus:
@@ -30,15 +40,16 @@ class MenuFocus:
         self.areas: list[tuple[CellIndex, Rectangle]] = []
         #: The size of the surface that ``areas`` are on, if that may not be the cursor's picture.
         self.surface_size: tuple[int, int] | None = None
-        self._navigator = Navigator()
+        self._repeater, self._tracker = StepRepeater(STEPS), PointerTracker(self)
+        self._last_tick = 0
         #: Rows by which the wheel or a drag has scrolled, which the built-in view takes.
         self.scroll_rows = 0.0
         #: What that view last drew: a row's height, and any scroll bar with its rows per pixel.
         self.row_height = 0.0
         self.scroll_bar: tuple[Rectangle, float] | None = None
-        self._dragged_slider: tuple[CellIndex, Rectangle] | None = None
-        #: While the list or its scroll bar is dragged: the cursor's last y, and the rows per pixel.
-        self._scroll_drag: tuple[float, float] | None = None
+        #: For the press under way: its cell's area, and its rows per pixel if it scrolls.
+        self._pressed_area: Area | None = None
+        self._scroll_factor: float | None = None
 
     @property
     def row_index(self) -> int:
@@ -57,88 +68,131 @@ class MenuFocus:
         self.place = row_index, max(0, min(column_index, len(rows[row_index].cells) - 1))
 
     def end_drag(self) -> None:
-        self._dragged_slider = self._scroll_drag = None
+        self._tracker.cancel_press()
 
     def handle_input(self, reader: Reader, includes_stick: bool) -> None:
-        for step in self._navigator.list_steps(reader, includes_stick):
-            self._apply_step(step)
+        for step in self._repeater.list_steps(reader._tick_state):
+            if includes_stick or step.action not in STICK_STEPS:
+                self._apply_step(step.vector)
         if notches := reader.presses(MenuAction.SCROLL_DOWN) - reader.presses(MenuAction.SCROLL_UP):
             row_index, column_index = self.place
             self.move_to(row_index + _ROWS_PER_NOTCH * notches, column_index)
             self.scroll_rows += _ROWS_PER_NOTCH * notches
-        pointer_fraction = self._handle_pointer(reader)
-        is_over_cell = pointer_fraction is not None
-        is_click = is_over_cell and reader.just_pressed(MenuAction.CLICK)
-        is_right_click = is_over_cell and reader.just_pressed(MenuAction.RIGHT_CLICK)
+        self.handle_pointer(reader)
+        is_right_click = reader.just_pressed(MenuAction.RIGHT_CLICK)
+        if is_right_click := is_right_click and self.is_on_cell(self.locate_cursor(reader.cursor)):
+            self.handle_hover(self.find_target(self.locate_cursor(reader.cursor)))
         cell = self.cell
-        is_on_left = pointer_fraction is not None and pointer_fraction < _PREVIOUS_CHOICE_FRACTION
-        if is_click and is_on_left and cell.select and cell.step:
-            cell.step(-1)
-        elif cell.select and (is_click or reader.just_pressed(MenuAction.SELECT)):
+        if cell.select and reader.just_pressed(MenuAction.SELECT):
             cell.select()
         elif cell.clear and (is_right_click or reader.just_pressed(MenuAction.CLEAR)):
             cell.clear()
 
-    def _handle_pointer(self, reader: Reader) -> float | None:
-        """Focus and drag with the mouse. If it is used over a cell, return how far across."""
-        cursor, is_click = self._locate_cursor(reader), reader.just_pressed(MenuAction.CLICK)
-        has_moved = reader.cursor_delta or reader.raw_delta
-        is_used = has_moved or is_click or reader.just_pressed(MenuAction.RIGHT_CLICK)
-        hits = [
-            (index, area) for index, area in self.areas if is_used and _contains_point(area, cursor)
-        ]
-        if hits and not (self._dragged_slider or self._scroll_drag):
-            index, _ = hits[0]
-            self.move_to(*index)
-            self._dragged_slider = hits[0] if is_click and self.cell.slide else None
-        elif is_click and self.scroll_bar:
-            bar, rows_per_pixel = self.scroll_bar
-            factor = rows_per_pixel if _contains_point(bar, cursor) else -1 / self.row_height
-            self._scroll_drag = cursor.y, factor
-        self._continue_drag(cursor)
-        if not reader.is_held(MenuAction.CLICK):
-            self.end_drag()
-        return next(((cursor.x - left) / width for _, (left, _, width, _) in hits), None)
+    def handle_pointer(self, reader: Reader, hidden_edges: Sequence[ActionEdge] = ()) -> None:
+        """Follow the mouse or a finger. ``hidden_edges`` are the clicks during a capture."""
+        state, tracker = reader._tick_state, self._tracker
+        cursor = self.locate_cursor(state.pointer.cursor)
+        # The menu can be drawn around a viewport's picture, so the bars count as on screen.
+        pointer = state.pointer._replace(cursor=cursor, is_on_screen=True)
+        tracker.begin_tick(pointer, is_continuous=state.clock.tick == self._last_tick + 1)
+        self._last_tick = state.clock.tick
+        for edge in (*state.edges, *hidden_edges):
+            if edge.action is MenuAction.CLICK:
+                tracker.handle_edge(evolve(edge, cursor=self.locate_cursor(edge.cursor)))
+        tracker.end_tick(MouseButton.LEFT in pointer.held_buttons)
 
-    def _continue_drag(self, cursor: Vec2) -> None:
-        if self._scroll_drag:
-            last_y, factor = self._scroll_drag
-            self.scroll_rows += (cursor.y - last_y) * factor
-            self._scroll_drag = cursor.y, factor
-        elif self._dragged_slider:
-            index, (left, _, width, _) = self._dragged_slider
-            if index == self.place and (slide := self.cell.slide):
-                slide((cursor.x - left) / width)
-            else:
-                self.end_drag()
-
-    def _locate_cursor(self, reader: Reader) -> Vec2:
-        """Return the cursor on the menu's surface, which can be the window around a Viewport."""
+    def locate_cursor(self, cursor: Vec2) -> Vec2:
+        """Return ``cursor`` on the menu's surface, which can be the window around a Viewport."""
         mouse = get_runtime("a ControlsMenu").device_set.mouse
         viewport, size = mouse.viewport, self.surface_size
         if viewport is None or size is None or size == (viewport.width, viewport.height):
-            return reader.cursor
-        if not reader.cursor_on_screen and mouse.position:
+            return cursor
+        if mouse.position and viewport.locate(mouse.position, size) == (cursor, False):
             return mouse.position  # in the bars, the cursor is clamped to the picture
         left, top, width, _ = viewport.rect(size)
-        return (reader.cursor + Vec2(0.5, 0.5)) * (width / viewport.width) + Vec2(left, top)
+        return (cursor + Vec2(0.5, 0.5)) * (width / viewport.width) + Vec2(left, top)
 
-    def _apply_step(self, step: FocusStep) -> None:
-        rows, (old_row_index, column_index), cell = self._get_rows(), self.place, self.cell
-        if step.columns and cell.step:
-            cell.step(step.columns)
+    def is_on_cell(self, cursor: Vec2) -> bool:
+        return self.find_target(cursor) != _BACKGROUND
+
+    # These are the calls of the PointerTracker.
+
+    def find_target(self, cursor: Vec2) -> CellIndex:
+        hits = (index for index, area in self.areas if Area(*area).contains_point(cursor))
+        return next(hits, _BACKGROUND)
+
+    def handle_hover(self, target: CellIndex) -> None:
+        if target != _BACKGROUND:
+            self.move_to(*target)
+
+    def handle_press(self, press: Press[CellIndex]) -> None:
+        areas = (Area(*area) for index, area in self.areas if index == press.target)
+        self._pressed_area, self._scroll_factor = next(areas, None), None
+        if not press.is_finger:  # a finger may yet turn out to scroll
+            self._slide_cell(press)
+
+    def handle_click(self, press: Press[CellIndex]) -> None:
+        if self._pressed_area is None or press.target != self.place:
             return
-        row_index = (old_row_index + step.rows) % len(rows)
+        cell = self.cell
+        if cell.slide:
+            self._slide_cell(press)
+        elif cell.select and cell.step and self._get_fraction(press) < _PREVIOUS_CHOICE_FRACTION:
+            cell.step(-1)
+        elif cell.select:
+            cell.select()
+
+    def can_drag(self, press: Press[CellIndex]) -> bool:
+        x, y = press.cursor - press.origin
+        if (
+            press.target == self.place
+            and self.cell.slide
+            and (abs(x) > abs(y) or not press.is_finger)
+        ):
+            return True
+        if self.scroll_bar and (press.is_finger or press.target == _BACKGROUND):
+            bar, rows_per_pixel = self.scroll_bar
+            is_on_bar = press.target == _BACKGROUND and Area(*bar).contains_point(press.origin)
+            self._scroll_factor = rows_per_pixel if is_on_bar else -1 / self.row_height
+        return self._scroll_factor is not None
+
+    def handle_drag(self, press: Press[CellIndex]) -> None:
+        if self._scroll_factor is None:
+            self._slide_cell(press)
+        else:
+            self.scroll_rows += (press.cursor.y - press.reported_cursor.y) * self._scroll_factor
+
+    def handle_drop(self, press: Press[CellIndex], is_cancelled: bool) -> None:
+        pass
+
+    def _get_fraction(self, press: Press[CellIndex]) -> float:
+        """Return how far across the pressed cell the cursor is."""
+        area = self._pressed_area
+        return (press.cursor.x - area.left) / area.width if area and area.width else 0.0
+
+    def _slide_cell(self, press: Press[CellIndex]) -> None:
+        if press.target == self.place and (slide := self.cell.slide):
+            slide(self._get_fraction(press))
+
+    def _apply_step(self, step: Vec2) -> None:
+        rows, old_row_index, cell = self._get_rows(), self.row_index, self.cell
+        if step.x and cell.step:
+            cell.step(int(step.x))
+            return
+        # The list scrolls, so its layout is in cells and not pixels, of the rows within a step.
+        row_indices = {old_row_index, *((old_row_index + int(step.y),) if step.y else ())}
+        areas = {
+            (row_index % len(rows), column): Area(column, row_index, 1, 1)
+            for row_index in row_indices
+            for column in range(len(rows[row_index % len(rows)].cells))
+            if len(rows) > 1 or row_index == old_row_index
+        }
+        row_index, column_index = Layout(areas).find_neighbor(self.place, step)
         row = rows[row_index]
-        if step.rows and row.kind is RowKind.TABS:
+        if step.y and row.kind is RowKind.TABS:
             column_index = next(index for index, tab in enumerate(row.cells) if tab.chosen)
-        elif step.rows and row.kind is not rows[old_row_index].kind:
+        elif step.y and row.kind is not rows[old_row_index].kind:
             column_index = 0
-        self.move_to(row_index, column_index + step.columns)
-        if step.columns and row.kind is RowKind.TABS and self.cell.select:
+        self.move_to(row_index, column_index)
+        if step.x and row.kind is RowKind.TABS and self.cell.select:
             self.cell.select()
-
-
-def _contains_point(rectangle: Rectangle, point: Vec2) -> bool:
-    left, top, width, height = rectangle
-    return left <= point.x < left + width and top <= point.y < top + height

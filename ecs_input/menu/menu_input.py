@@ -1,18 +1,20 @@
 """The menu's own controls. Players cannot rebind them, so they always work."""
 
+from collections.abc import Callable, Mapping
 from enum import Enum, auto
-from typing import Final, NamedTuple
+from typing import Final
 
-from ecs_input.controls.gamepad import DPAD_BUTTONS, PadButton
+from ecs_input.controls.action_edge import CANCEL, PRESS, RELEASE, ActionEdge
+from ecs_input.controls.actions import Action, get_action_id
+from ecs_input.controls.gamepad import DPAD_BUTTONS, TOUCH_DEVICE, PadButton
 from ecs_input.controls.joystick import JoyButton, JoyHat
 from ecs_input.controls.keys import Key
-from ecs_input.controls.mouse import MouseButton, Wheel
-from ecs_input.gestures.graph import GestureGraph
-from ecs_input.gestures.repeat import Repeat
+from ecs_input.controls.mouse import MouseAxis, MouseButton, Wheel
+from ecs_input.controls.vec2 import ZERO, Vec2
 from ecs_input.mapping import presets
 from ecs_input.mapping.context import Context, FixedContext
-from ecs_input.state.reader import Reader
-from ecs_input.state.tick_state import TickState
+from ecs_input.routing.handler import InputEvent
+from ecs_input.state.action_event import Phase
 
 
 class MenuAction(Enum):
@@ -36,25 +38,17 @@ class MenuAction(Enum):
     SCROLL_DOWN = auto()
 
 
-class FocusStep(NamedTuple):
-    rows: int
-    columns: int
-
-
-_STEPS: Final = (FocusStep(-1, 0), FocusStep(1, 0), FocusStep(0, -1), FocusStep(0, 1))
-_BUTTON_STEPS: Final = dict(zip(list(MenuAction)[:4], _STEPS, strict=True))
-_STICK_STEPS: Final = dict(zip(list(MenuAction)[4:8], _STEPS, strict=True))
-#: The derived actions are the indices of the directions.
-_STEP_GRAPH: Final = GestureGraph(
-    {n: Repeat(action, 0.35, 0.07) for n, action in enumerate((*_BUTTON_STEPS, *_STICK_STEPS))}
-)
+_DIRECTIONS: Final = (Vec2(0, -1), Vec2(0, 1), Vec2(-1, 0), Vec2(1, 0))
+_BUTTON_STEPS: Final = dict(zip(list(MenuAction)[:4], _DIRECTIONS, strict=True))
+STICK_STEPS: Final = dict(zip(list(MenuAction)[4:8], _DIRECTIONS, strict=True))
+STEPS: Final[Mapping[Action, Vec2]] = dict([*_BUTTON_STEPS.items(), *STICK_STEPS.items()])
 
 
 def create_menu_context() -> Context:
     actions = presets.directional(*_BUTTON_STEPS)
     for action, direction in zip(_BUTTON_STEPS, DPAD_BUTTONS, strict=True):
         actions.bind(action, JoyHat(0, direction))
-    for action in _STICK_STEPS:
+    for action in STICK_STEPS:
         actions.bind(action, PadButton[f"LEFT_{action.name}"])
     actions.bind(
         MenuAction.SELECT, Key.RETURN, Key.KP_ENTER, Key.SPACE, PadButton.FACE_LABEL_A, JoyButton(0)
@@ -70,15 +64,22 @@ def create_menu_context() -> Context:
     return FixedContext("controls menu", actions, modal=True)
 
 
-class Navigator:
-    """Runs the menu's own gestures, which turn held directions into repeating steps."""
+class DialogClicks:
+    """A handler above a capture. It keeps fingers, and clicks on the dialog, from being bound."""
 
-    def __init__(self) -> None:
-        self._state: TickState | None = None
+    def __init__(self, find_target: Callable[[], tuple[Vec2, bool]]) -> None:
+        """``find_target`` returns the cursor, and whether that is on a button of the dialog."""
+        self._find_target = find_target
+        #: The clicks since the last tick.
+        self.edges: list[ActionEdge] = []
 
-    def list_steps(self, reader: Reader, includes_stick: bool) -> list[FocusStep]:
-        self._state = state = self._state or TickState(reader._tick_state.clock, _STEP_GRAPH)
-        state.commit_frame(reader.frame().only(*_BUTTON_STEPS, *_STICK_STEPS))
-        step_count = len(_STEPS) * (2 if includes_stick else 1)
-        counts = [state.press_counts.get(index, 0) for index in range(step_count)]
-        return [_STEPS[n % len(_STEPS)] for n, count in enumerate(counts) for _ in range(count)]
+    def handle(self, event: InputEvent, /) -> bool:
+        is_finger = event.device == TOUCH_DEVICE
+        if event.control is not MouseButton.LEFT:
+            return is_finger and isinstance(event.control, MouseAxis)
+        cursor, is_on_button = self._find_target()
+        kind = PRESS if event.phase is Phase.PRESSED else CANCEL if event.cancelled else RELEASE
+        self.edges.append(
+            ActionEdge(0, get_action_id(MenuAction.CLICK), kind, ZERO, event.device, cursor)
+        )
+        return is_finger or is_on_button

@@ -91,7 +91,7 @@ class MenuSession(TickObserver):
     def _suspend_on_screen_controls(self, is_suspended: bool) -> None:
         """They would take the taps that are meant for the cells under them."""
         touch = self._runtime.device_set.touch
-        touch.is_suspended = is_suspended
+        touch.is_suspended, touch.has_finger_reader = is_suspended, True
         touch.update_controls()
 
     def _set_pointer_free(self, is_free: bool) -> None:

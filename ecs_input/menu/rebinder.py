@@ -4,16 +4,19 @@ from collections.abc import Callable, Mapping
 from functools import partial, reduce
 from typing import Final
 
+from ecs_input.controls.action_edge import ActionEdge
 from ecs_input.controls.actions import ActionId
 from ecs_input.controls.character import Character
 from ecs_input.controls.gamepad import ControllerType, DeviceKind
 from ecs_input.controls.keys import Key
 from ecs_input.controls.source import Source
 from ecs_input.controls.translation import mark_text, translate_text
+from ecs_input.controls.vec2 import Vec2
 from ecs_input.mapping.action_map import ActionMap
 from ecs_input.mapping.conflicts import sources_conflict
 from ecs_input.mapping.display_names import get_action_title
 from ecs_input.menu.binding_editor import BindingEditError, BindingEditor, CellAddress, Proposal
+from ecs_input.menu.menu_input import DialogClicks
 from ecs_input.menu.menu_model import Cell, Dialog, MenuCallbacks
 from ecs_input.prompts.labels import create_source_prompt
 from ecs_input.routing.capture import Capture
@@ -42,14 +45,23 @@ class Rebinder:
         slot: int,
         titles: Mapping[ActionId, str],
         callbacks: MenuCallbacks,
+        find_pointer_target: Callable[[], tuple[Vec2, bool]],
     ) -> None:
         self._runtime, self._slot, self._titles, self._callbacks = runtime, slot, titles, callbacks
         self.capture: Capture | None = None
+        self._clicks = DialogClicks(find_pointer_target)
         #: The family whose buttons the pad columns show.
         self.family = ControllerType.XBOX
         self._on_capture: Callable[[Source], None] = lambda _: None
 
-    def start_capture(self, editor: BindingEditor, cell: CellAddress, is_base_map: bool) -> None:
+    def start_capture(
+        self,
+        editor: BindingEditor,
+        cell: CellAddress,
+        is_base_map: bool,
+        remove_control: Callable[[], None] | None,
+    ) -> None:
+        """Wait for a control for ``cell``. A pointer can also cancel, or ``remove_control``."""
         runtime, pad = self._runtime, self._callbacks.find_pad()
         if runtime.is_replaying:
             return
@@ -67,21 +79,41 @@ class Rebinder:
         self.capture = runtime.bindings.capture(
             slot, _CAPTURE_TIMEOUT, kind=kind, analog=is_analog, characters=has_character
         )
+        runtime.bindings.push(self._clicks, slot)
         self._on_capture = partial(self._bind_source, editor, cell, is_base_map)
         instruction = _CAPTURE_INSTRUCTIONS[kind, is_analog]
         if cell.family is ControllerType.UNKNOWN:
             instruction = _JOYSTICK_INSTRUCTIONS[is_analog]
         title = editor.get_title(cell.entry)
-        self._callbacks.set_dialog(Dialog(title, translate_text(instruction)))
+        buttons = [Cell(translate_text("Cancel"), partial(self.finish_capture, self.capture))]
+        if remove_control:
+            buttons.append(
+                Cell(translate_text("Remove"), partial(self._remove_control, remove_control))
+            )
+        self._callbacks.set_dialog(Dialog(title, translate_text(instruction), buttons))
+
+    def take_clicks(self) -> list[ActionEdge]:
+        """Return the clicks that the capture has hidden from the menu's actions."""
+        edges, self._clicks.edges = self._clicks.edges, []
+        return edges
+
+    def close_capture(self) -> None:
+        if self.capture:
+            self.capture.close()
+            self._runtime.bindings.remove(self._clicks)
+        self.capture, self._clicks.edges = None, []
 
     def finish_capture(self, capture: Capture) -> None:
         """Act on the result of ``capture``, which is cancelled if it has none yet."""
-        capture.close()
-        self.capture = None
+        self.close_capture()
         self._callbacks.set_dialog(None)
         if capture.source:
             self.family = capture.family or self.family
             self._on_capture(capture.source)
+
+    def _remove_control(self, remove_control: Callable[[], None]) -> None:
+        self.close_capture()
+        remove_control()
 
     def _bind_source(
         self, editor: BindingEditor, cell: CellAddress, is_base_map: bool, source: Source

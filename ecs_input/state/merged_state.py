@@ -36,11 +36,7 @@ class MergedTickState(TickState):
         states, now = self._slot_states, self.clock.now
         self._holders = list_previous_holders((_get_part(s), s.press_times) for s in states)
         self.press_times = {
-            action_id: min(
-                s.press_times.get(action_id, s.buffered_presses.get(action_id, now))
-                for s in states
-                if s.slot in slots
-            )
+            action_id: min(now - s.get_hold_duration(action_id) for s in states if s.slot in slots)
             for action_id, slots in self._holders.items()
         }
         self.buffered_presses = {}

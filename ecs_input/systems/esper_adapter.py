@@ -38,6 +38,10 @@ class EntityTables:
     #: The entities with each type. A type that no entity has is absent.
     entities_by_type: Mapping[type, Collection[int]] = Factory(dict)
 
+    def is_current(self) -> bool:
+        """Return whether these are the current world's, and not those of a deleted namesake."""
+        return self.records is esper._entities
+
     def follow_current_world(self) -> None:
         """Take the current world's tables, which stay the same objects until it is deleted."""
         self.records, self.dead_entities = esper._entities, esper._dead_entities

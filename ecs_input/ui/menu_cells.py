@@ -18,6 +18,8 @@ class CellPainter(Painter):
         super().__init__(surface, metrics)
         self._glyphs = glyphs
         self.focus = focus
+        #: False during a capture, when Enter would be bound and would not choose the focused cell.
+        self.shows_focus = True
         #: The least space between the edge of a cell and its contents.
         self._inset = metrics.stroke + metrics.gap
 
@@ -90,7 +92,7 @@ class CellPainter(Painter):
         self.add_area(index, area)
 
     def draw_frame(self, index: CellIndex, box: Rect, fill: Color | None = None) -> None:
-        if self.focus.place == index:
+        if self.focus.place == index and self.shows_focus:
             self.draw_panel(box, self.theme.focus, self.theme.accent)
         else:
             self.draw_panel(box, fill or self.theme.panel)

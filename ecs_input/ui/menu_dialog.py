@@ -6,6 +6,7 @@ from typing import Final
 
 from pygame import Rect
 
+from ecs_input.controls.gamepad import ActiveDevice, DeviceKind
 from ecs_input.controls.slots import ANY
 from ecs_input.controls.source import Source
 from ecs_input.controls.translation import translate_text
@@ -32,7 +33,10 @@ def draw_dialog(painter: CellPainter, menu: ControlsMenu, dialog: Dialog) -> Non
     content = Rect(metrics.content)
     space = 2 * metrics.padding
     width = min(content.width, _MAX_WIDTH * get_cap_height(metrics.body)) - 2 * space
-    button_width, button_height = _measure_buttons(painter, dialog.buttons, width)
+    device = resource(InputState).player(ANY).active_device
+    # During a capture, only a pointer can reach them.
+    buttons = [] if menu.capture and device.kind is DeviceKind.GAMEPAD else dialog.buttons
+    button_width, button_height = _measure_buttons(painter, buttons, width)
     heights = [
         painter.measure_height(dialog.title, width, metrics.title, 2),
         painter.measure_height(dialog.text, width, metrics.body, _MAX_LINE_COUNT),
@@ -40,6 +44,8 @@ def draw_dialog(painter: CellPainter, menu: ControlsMenu, dialog: Dialog) -> Non
     ]
     if calibration and calibration.step is not CalibrationStep.DONE:
         heights.insert(2, min(width // 3, content.height - sum(heights) - 5 * space))
+    elif menu.capture:
+        heights[2:] = [metrics.glyph_height, *heights[2:] * bool(buttons)]
     panel = Rect(0, 0, width + 2 * space, sum(heights) + space * (len(heights) + 1))
     panel.center = content.center
     painter.draw_panel(panel, theme.panel, theme.raised)
@@ -53,10 +59,10 @@ def draw_dialog(painter: CellPainter, menu: ControlsMenu, dialog: Dialog) -> Non
     if calibration and len(boxes) > 3:
         _draw_calibration(painter, menu, calibration, boxes[2])
     if menu.capture:
-        _draw_countdown(painter, menu, menu.capture, boxes[-1])
+        _draw_countdown(painter, menu, menu.capture, boxes[2], device)
     pitch = button_width + 2 * metrics.gap
-    left = panel.centerx - pitch * len(dialog.buttons) // 2 + metrics.gap
-    for column, cell in enumerate(dialog.buttons):
+    left = panel.centerx - pitch * len(buttons) // 2 + metrics.gap
+    for column, cell in enumerate(buttons):
         box = Rect(left + column * pitch, boxes[-1].top, button_width, button_height)
         painter.draw_button((0, column), cell, box, theme.raised)
 
@@ -70,15 +76,23 @@ def _measure_buttons(painter: CellPainter, cells: Sequence[Cell], width: int) ->
     return button_width, max(heights, default=metrics.row_height)
 
 
-def _draw_countdown(painter: CellPainter, menu: ControlsMenu, capture: Capture, box: Rect) -> None:
-    family = get_pad_family(resource(InputState).player(ANY).active_device)
-    source = Source(DEFAULT_CANCEL_CONTROLS[bool(family)])
-    glyph = painter.render_glyph(create_source_prompt(source, family, menu.profile.glyph_family))
+def _draw_countdown(
+    painter: CellPainter, menu: ControlsMenu, capture: Capture, box: Rect, device: ActiveDevice
+) -> None:
     text = translate_text("Cancel ({seconds} s)", seconds=ceil(capture.remaining or 0))
-    width = glyph.width + painter.metrics.padding + measure_text(text, painter.metrics.small)
+    width = measure_text(text, painter.metrics.small)
     box = Rect(0, box.top, width, box.height).move_to(centerx=box.centerx)
-    painter.draw_image(glyph, box, align=0)
+    if device.kind is not DeviceKind.TOUCH:
+        family = get_pad_family(device)
+        source = Source(DEFAULT_CANCEL_CONTROLS[bool(family)])
+        glyph = painter.render_glyph(
+            create_source_prompt(source, family, menu.profile.glyph_family)
+        )
+        box.inflate_ip(glyph.width + painter.metrics.padding, 0)
+        painter.draw_image(glyph, box, align=0)
     painter.draw_text(text, box, painter.theme.dim_text, painter.metrics.small, align=1)
+    painter.add_area((0, 0), box)
+    painter.shows_focus = False
 
 
 def _draw_calibration(

@@ -4,6 +4,7 @@ from typing import Final
 
 from pygame import Rect, Surface
 
+from ecs_input.controls.gamepad import DeviceKind
 from ecs_input.controls.slots import ANY
 from ecs_input.controls.translation import translate_text
 from ecs_input.controls.validation import validate_type
@@ -40,7 +41,7 @@ class MenuView:
         self._glyphs = validate_type("glyphs", glyphs or Glyphs(), Glyphs)
         self.theme = validate_type("theme", theme or self._glyphs.theme or DEFAULT_THEME, Theme)
         self._themed_glyphs = self._glyphs
-        self._first_visible_row = 0
+        self._first_visible_row = self._drawn_page = 0
         #: The last picture, and all that it depends on.
         self._cached_picture: Surface | None = None
         self._cache_key: object = None
@@ -92,6 +93,8 @@ class MenuView:
         if menu.dialog:
             draw_dialog(painter, menu, menu.dialog)
             return
+        if menu.page != self._drawn_page:
+            self._first_visible_row, self._drawn_page = 0, menu.page
         box = Rect(metrics.content)
         tabs, *rows, buttons = menu.rows
         self._draw_heading(menu, self._split_top(box, get_line_height(metrics.title)))
@@ -172,6 +175,8 @@ class MenuView:
         """Draw the hints that fit in ``available_width``, from the right of ``box``."""
         painter, metrics = self._painter, self._painter.metrics
         device = resource(InputState).player(ANY).active_device
+        if device.kind is DeviceKind.TOUCH:  # a finger has no buttons to name
+            return
         hints = []
         for action, text in _list_hints(menu.focus.cell).items():
             glyph = painter.render_glyph(prompt(action, menu.slot, device=device))

@@ -43,6 +43,7 @@ class MenuAct(Enum):
     BACK = auto()
     NEW_NAME = auto()
     STEP = auto()  # a gesture
+    CLICK = auto()
 
 
 CONTROLS = presets.directional_vector(Act.MOVE)
@@ -54,7 +55,7 @@ CONTROLS.bind(Act.PAUSE, Key.ESCAPE, PadButton.START)
 CONTROLS.bind(Act.TURN, with_rate(as_component(Key.J, Dir.LEFT), TURN_RATE))
 CONTROLS.bind(Act.TURN, with_rate(as_component(Key.L, Dir.RIGHT), TURN_RATE))
 
-_menu = presets.create_menu_map(MenuAct.NAVIGATE, MenuAct.OK, MenuAct.BACK)
+_menu = presets.create_menu_map(MenuAct.NAVIGATE, MenuAct.OK, MenuAct.BACK, click=MenuAct.CLICK)
 _menu.bind(MenuAct.BACK, PadButton.START)
 _menu.bind(MenuAct.NEW_NAME, Key.TAB)
 MENUS = Context("menus", _menu, modal=True)

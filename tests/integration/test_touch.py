@@ -292,6 +292,7 @@ def test_controls_menu_takes_the_taps_over_on_screen_controls(game, entities):
     MenuView().draw(pygame.Surface((1000, 500)), menu)
     x, y = pygame.Rect(dict(menu.focus.areas)[len(menu.rows) - 1, 0]).center
     game.touch((x / 1000, y / 500))
+    game.touch(None)
     game.tick()
     game.touch(None, ON_JUMP)
     assert (menu.is_open, game.tick().is_held(Act.JUMP)) == (False, True)

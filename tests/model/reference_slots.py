@@ -89,6 +89,8 @@ class SlotsModel:
                 )
                 for reached_row in use.reached_rows:
                     reached_row.is_actuated = reached_row.is_holding = True
+                if slot not in self.device_slots[device]:  # the press has closed a text capture
+                    del self.uses[slot][device, control]
             else:
                 del self.uses[slot][device, control]
             self._record_edges(slot, RELEASE)

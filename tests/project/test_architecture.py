@@ -15,6 +15,7 @@ from tests.support.helpers import ROOT, run_python
 #: Each package can import those before it.
 PACKAGES = [
     *("controls", "mapping", "profiles", "gestures", "state", "serialization", "components"),
+    "interaction",
     *("routing", "devices", "backend", "systems", "prompts", "menu", "ui", "testing"),
     "freezing",
 ]
@@ -104,7 +105,7 @@ def test_backend_uses_only_the_public_devices():
 
 def test_screens_see_routing_only_through_diagnostics():
     allowed_modules = {
-        f"ecs_input.routing.{name}" for name in ("diagnostics", "bindings", "capture")
+        f"ecs_input.routing.{name}" for name in ("diagnostics", "bindings", "capture", "handler")
     }
     for module in (module for module in TREES if get_package(module) in ("prompts", "menu", "ui")):
         routing_modules = {m for m in list_imported_modules(module) if get_package(m) == "routing"}

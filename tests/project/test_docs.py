@@ -1,6 +1,7 @@
 """Every Python example in the manual runs, a page at a time."""
 
 import re
+from types import SimpleNamespace
 
 import pygame
 import pytest
@@ -62,3 +63,37 @@ def test_links_have_targets(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def run_recipe(title):
+    """Return the names of the loop page's first example, followed by one recipe."""
+    text = (ROOT / "docs/recipes.md").read_text(encoding="utf-8").partition(f"## {title}")[2]
+    names = {name: getattr(ecs_input, name) for name in ecs_input.__all__}
+    exec(list_code_blocks(ROOT / "docs/loop.md")[0], names)
+    exec(re.findall(r"```python\n(.*?)```", text, re.DOTALL)[0], names)
+    return SimpleNamespace(**names)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_pad_presses_a_pygame_gui_button(window, rig):
+    pad, recipe = rig.plug(), run_recipe("Use a pad in a pygame_gui")
+    for button in (ecs_input.PadButton.DPAD_DOWN, ecs_input.PadButton.FACE_SOUTH):
+        pad.tap(button)
+        rig.tick()
+    recipe.show_focus()
+    (event,) = pygame.event.get(recipe.pygame_gui.UI_BUTTON_PRESSED)
+    assert (event.ui_element.text, event.ui_element.is_selected) == ("Quit", True)
+
+
+def test_rhythm_recipe_judges_a_press_between_frames(window, rig, monkeypatch):
+    def advance_time(seconds):
+        now[0] += seconds
+        if round(now[0], 6) == 0.507:
+            rig.tap(ecs_input.Key.F)
+
+    now = [0.0]
+    monkeypatch.setattr("time.perf_counter", lambda: now[0])
+    monkeypatch.setattr("time.sleep", advance_time)
+    recipe = run_recipe("Judge a rhythm game")
+    recipe.wait_for_frame(0.52)
+    assert recipe.errors == [pytest.approx(0.007)]

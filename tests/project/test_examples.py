@@ -19,6 +19,7 @@ runpy.run_module(sys.argv[1], run_name="__main__")
     [
         *("minimal", "platformer_jump", "possess_units", "world_per_scene"),
         *("fighter", "strategy", "roguelike", "mouse_look"),
+        *("menus", "cards", "twin_stick"),
     ],
 )
 def test_example_runs_and_quits_cleanly(name):

@@ -19,6 +19,7 @@ from ecs_input import (
     Phase,
     Stick,
     Trigger,
+    add_processors,
     presets,
 )
 from ecs_input.controls.control_info import CONTROL_KINDS
@@ -138,3 +139,8 @@ def run_python(*arguments, check=True, cwd=ROOT, **environment):
     )
     assert not check or result.returncode == 0, result.stdout + result.stderr
     return result
+
+
+def enter_new_world(platform, name):
+    esper.switch_world(name)
+    add_processors(platform)

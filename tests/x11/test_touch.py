@@ -1,7 +1,6 @@
 """Real multi-touch, through an X server's touch screen."""
 
 import os
-import shutil
 from pathlib import Path
 from unittest import mock
 
@@ -26,52 +25,9 @@ from examples.arena.scenes import paint
 from tests.support.helpers import Act, EventLog, create_default_map
 from tests.support.sdl_events import hand_over_events
 from tests.support.x11_driver import ArenaDriver, X11Driver, run_xdotool
-from tests.support.xorg_touch import TOUCH_BEGIN, TOUCH_END, TOUCH_UPDATE, run_touch_server
+from tests.support.xorg_touch import TouchDriver
 
 pytestmark = pytest.mark.filterwarnings("ignore:no fast renderer")
-
-
-@pytest.fixture(scope="module")
-def server():
-    has_driver = Path("/usr/lib/xorg/modules/drivers/dummy_drv.so").exists()
-    if not (has_driver and shutil.which("Xorg") and shutil.which("xdotool") and os.geteuid() == 0):
-        reason = (
-            "needs root, xdotool and Xorg (Debian: xserver-xorg-core, xserver-xorg-video-dummy)"
-        )
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    pygame.quit()
-    with (
-        run_touch_server() as server,
-        mock.patch.dict(os.environ, DISPLAY=server.display, SDL_VIDEODRIVER="x11"),
-    ):
-        yield server
-
-
-class TouchDriver:
-    """Touches a window at fractions of its size."""
-
-    def __init__(self, server, desktop):
-        self.server, self.desktop, self.positions = server, desktop, {}
-
-    def touch(self, finger, position=None):
-        """Put ``finger`` down or move it; with no ``position``, lift it."""
-        phase = (
-            TOUCH_END
-            if position is None
-            else TOUCH_UPDATE
-            if finger in self.positions
-            else TOUCH_BEGIN
-        )
-        x, y = self.positions.pop(finger) if position is None else position
-        self.positions.update({finger: position} if position else {})
-        (left, top) = pygame.display.get_window_position()
-        (width, height) = pygame.display.get_window_size()
-        self.server.send_touch(phase, finger, left + x * width, top + y * height)
-        self.desktop.run_frames()
-
-    def tap(self, position):
-        self.touch(9, position)
-        self.touch(9)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import esper
 import pygame
 from pygame import Surface
 
-from ecs_input import Key, Lobby, OnScreenButton, Owner, PadButton, TextCapture
+from ecs_input import Lobby, OnScreenButton, Owner, PadButton, TextCapture
 from examples.arena.actions import PLAYERS, MenuAct
 from examples.arena.game.level import HEIGHT, WIDTH
 from examples.arena.scenes.app import Scene
@@ -26,7 +26,7 @@ from examples.arena.scenes.title import Title
 
 class LobbyScene(Scene):
     def enter(self) -> None:
-        self.lobby = Lobby(on_join=self._handle_join)
+        self.lobby = Lobby(on_join=self._handle_join, on_back=self._go_back)
         self._typing: tuple[int, TextCapture] | None = None
         esper.add_processor(self.lobby)
         self.app.touch_slot = None
@@ -52,10 +52,10 @@ class LobbyScene(Scene):
             if player.just_pressed(MenuAct.OK) and not self._typing:
                 app.replace_scenes(Play(app, self.lobby.joined))
         self._update_card_buttons()
-        pressed_controls = {request.control for request in app.devices.join_requests}
-        can_go_back = self.lobby.joined in ([], [app.touch_slot])
-        if can_go_back and pressed_controls & {Key.ESCAPE, PadButton.SELECT}:
-            app.replace_scenes(Title(app))
+
+    def _go_back(self) -> None:
+        if self.lobby.joined in ([], [self.app.touch_slot]):
+            self.app.replace_scenes(Title(self.app))
 
     def draw(self, screen: Surface) -> None:
         app = self.app

@@ -8,7 +8,7 @@ from ecs_input import ANY
 from examples.arena.actions import MenuAct
 from examples.arena.game.highlights import Clip
 from examples.arena.scenes.app import App, Scene
-from examples.arena.scenes.choices import Choices
+from examples.arena.scenes.buttons import create_buttons, draw_buttons
 from examples.arena.scenes.controls import Controls
 from examples.arena.scenes.kill_cam import KillCam
 from examples.arena.scenes.paint import AMBER, SLOT_COLORS, WHITE, Color, create_backdrop, draw_text
@@ -30,7 +30,10 @@ class MatchMenu(Scene):
         items = first_items | {"Controls": lambda: app.push(Controls(app, slot))}
         if clip:
             items["Replay the last kill"] = lambda: app.push(KillCam(app, clip))
-        self._choices = Choices(app, items | {"Quit to title": self._quit_to_title}, slot)
+        self._items, self._slot = items | {"Quit to title": self._quit_to_title}, slot
+
+    def enter(self) -> None:
+        self.ui = create_buttons(self._items)
 
     @property
     def unplugged_slots(self) -> list[int]:
@@ -44,7 +47,6 @@ class MatchMenu(Scene):
                 devices.assign_keyboard(slot)
             elif request.pad in devices.gamepads():
                 devices.assign_gamepad(request.pad.id, slot)
-        self._choices.update()
 
     def draw(self, screen: Surface) -> None:
         screen.blit(self._backdrop)
@@ -55,7 +57,7 @@ class MatchMenu(Scene):
                 "Reconnect player {number}'s pad, or press a button on a spare one"
             )
             draw_text(screen, text.format(number=slot + 1), 640, 280, 30, AMBER)
-        self._choices.draw(screen)
+        draw_buttons(screen, self.app, self.ui, self._slot)
 
     def get_heading(self) -> tuple[str, Color]:
         return translate_text("Paused"), WHITE

@@ -5,7 +5,7 @@ from pygame import Surface
 
 from examples.arena.game.match import start_match
 from examples.arena.scenes.app import Scene
-from examples.arena.scenes.choices import Choices
+from examples.arena.scenes.buttons import create_buttons, draw_buttons
 from examples.arena.scenes.controls import Controls
 from examples.arena.scenes.field import draw_field
 from examples.arena.scenes.paint import AMBER, BACKGROUND, GREY, SLOT_COLORS, draw_text
@@ -29,10 +29,7 @@ class Title(Scene):
             "Controls": lambda: app.push(Controls(app, 0)),
             "Quit": app.quit,
         }
-        self._choices = Choices(app, items)
-
-    def process(self) -> None:
-        self._choices.update()
+        self.ui = create_buttons(items)
 
     def draw(self, screen: Surface) -> None:
         draw_field(screen)
@@ -42,4 +39,4 @@ class Title(Scene):
         subtitle = translate_text("Up to four players. First to ten kills.")
         draw_text(screen, subtitle, 640, 286, 26, GREY)
         draw_text(screen, self.app.notice, 640, 44, 22, AMBER)
-        self._choices.draw(screen)
+        draw_buttons(screen, self.app, self.ui)

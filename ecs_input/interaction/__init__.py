@@ -1,0 +1,1 @@
+"""The rules for pointing at things and moving a focus among them, for any menu."""

@@ -28,6 +28,10 @@ def _convert_area(area: Iterable[float]) -> Area:
     )
 
 
+def _validate_label(label: str | None) -> str | None:
+    return None if label is None else validate_type("label", label, str)
+
+
 @frozen
 class OnScreenStick(ExactComponent, InputComponent):
     """A stick that centres where a finger lands, and keeps that finger wherever it goes.
@@ -37,11 +41,13 @@ class OnScreenStick(ExactComponent, InputComponent):
         area: Where a finger can land: left, top, width and height, in fractions of the picture.
         radius: The distance of a full push, as a fraction of the picture's shorter side, above 0
             and at most 1.
+        label: The text that the overlay shows, translated; with None, the stick's glyph.
     """
 
     stick: PadStick
     area: Area = field(converter=_convert_area)
     radius: float = 0.12
+    label: str | None = field(default=None, kw_only=True, converter=_validate_label)
 
     def __attrs_post_init__(self) -> None:
         validate_type("OnScreenStick.stick", self.stick, PadStick)
@@ -55,10 +61,12 @@ class OnScreenButton(ExactComponent, InputComponent):
     Args:
         button: The button that it acts as.
         area: Its left, top, width and height, in fractions of the picture.
+        label: The text that the overlay shows, translated; with None, the button's glyph.
     """
 
     button: PadButton
     area: Area = field(converter=_convert_area)
+    label: str | None = field(default=None, kw_only=True, converter=_validate_label)
 
     def __attrs_post_init__(self) -> None:
         validate_type("OnScreenButton.button", self.button, PadButton)

@@ -7,6 +7,7 @@ from typing import Final, Protocol
 from attrs import evolve, frozen
 
 from ecs_input.components.owner import EntityRecord, Owner, OwnerSlot
+from ecs_input.controls.actions import ActionId
 from ecs_input.controls.slots import ANY
 from ecs_input.state.clock import Clock
 from ecs_input.state.entity_input import EntityInputMerger, MergerSnapshot
@@ -212,6 +213,13 @@ class OwnerLink:
             merger.is_driven = True
             self._use_merger(merger)
         return merger.code_input
+
+    def release_toggles(self, action_id: ActionId | None) -> None:
+        for state in self.owner_states if self.writer_owner == self.owner else ():
+            if self.active_updater:
+                self.active_updater.input_state._sample._slot_samples[
+                    state.slot or 0
+                ].release_toggles(action_id)
 
     def begin_frames(self) -> EntityInputMerger:
         """Return the merger, ready to be given frames."""

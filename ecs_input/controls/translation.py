@@ -5,6 +5,7 @@ __lazy_modules__ = ["gettext"]
 import gettext
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Final, Self
 from weakref import WeakValueDictionary
@@ -17,6 +18,10 @@ type TranslateFunction = Callable[[str], str]
 
 DOMAIN: Final = "ecs_input"
 LOCALE_DIRECTORY: Final = Path(__file__).parents[1] / "locale"
+#: The gettext context of the names of keys and buttons, such as "Clear" and "Home".
+CONTROL_CONTEXT: Final = "control"
+#: How a compiled catalog joins a context to its text.
+_CONTEXT_SEPARATOR: Final = "\x04"
 _PLACEHOLDER: Final = re.compile(r"\{([^{}]*)\}")
 
 
@@ -38,6 +43,22 @@ class Translator:
     def get_language_key(self) -> object:
         """Return a value that changes with the language, even if the function stays the same."""
         return self.function and (self._assignment, self.translate_template(UNBOUND_TEXT))
+
+    def translate_name(self, template: str) -> str:
+        """Translate a control's name. A game's catalog can have the same word in another sense."""
+        if (function := self.function) is None:
+            return template
+        key = f"{CONTROL_CONTEXT}{_CONTEXT_SEPARATOR}{template}"
+        with suppress(Exception):  # a function need not know of contexts
+            result = function(key)
+            is_usable = set(_PLACEHOLDER.findall(result)) == set(_PLACEHOLDER.findall(template))
+            if result and is_usable and _CONTEXT_SEPARATOR not in result:
+                return result
+        # A catalog whose names have no context is recognized by one that only this library has.
+        is_catalog = isinstance(getattr(function, "__self__", None), gettext.NullTranslations)
+        if is_catalog and function("Touchpad swipe") == "Touchpad swipe":
+            return template
+        return self.translate_template(template)
 
     def translate_template(self, template: str) -> str:
         if self.function is None or not template:  # gettext("") is the catalog's header
@@ -75,6 +96,13 @@ def translate_text(template: str, /, **values: object) -> str:
     """Return ``template`` in the players' language, with ``values`` in its placeholders."""
     for translator in list(active_translators.values())[-1:]:
         template = translator.translate_template(template)
+    return _fill_placeholders(template, values)
+
+
+def translate_control_name(template: str, /, **values: object) -> str:
+    """Return the name of a key or button in the players' language."""
+    for translator in list(active_translators.values())[-1:]:
+        template = translator.translate_name(template)
     return _fill_placeholders(template, values)
 
 

@@ -105,6 +105,7 @@ class GamepadDevice(RoutedDevice):
 
     def set_hat(self, directions: Hat, hat: int | None, release_kind: EdgeKind) -> None:
         """Hold exactly ``directions`` on the raw hat ``hat``, or with None on the d-pad."""
+        starts = [(each.sample, each.sample.edge_counter.count) for each in self.get_evaluators()]
         # New directions go first, so that an action on both rolls over with no gap.
         for direction in sorted(DPAD_BUTTONS, key=lambda direction: direction not in directions):
             (code,) = get_codes(DPAD_BUTTONS[direction] if hat is None else JoyHat(hat, direction))
@@ -112,6 +113,8 @@ class GamepadDevice(RoutedDevice):
                 self.press_button(code)
             else:
                 self.release_button(code, release_kind)
+        for sample, order in starts:
+            sample.join_changes(order)
 
     def move_channel(self, channel: int, position: Pair, release_kind: EdgeKind) -> None:
         """Move a whole stick, a trigger or a raw axis, and evaluate it."""
@@ -187,6 +190,8 @@ class GamepadDevice(RoutedDevice):
         return y if info.direction.y else x
 
     def _replace_component(self, info: ControlInfo, value: float) -> Pair:
+        if value and info.device_type is DeviceType.JOYSTICK:
+            self.first_values.setdefault(info.channel, value)
         x, y = self._get_position(info.channel)
         return (x, value) if info.direction.y else (value, y)
 

@@ -180,6 +180,8 @@ class GamepadRegistry:
         self.assign_slot(connection, reservation.slot if reservation else self.new_pad_slot)
         if reservation:
             self._reservations.remove(reservation)
+            if serial == reservation.connection.serial:  # in the hand it could not be calibrated
+                device.gyro.estimator.copy_estimate(reservation.connection.device.gyro.estimator)
             connection.assignment_number = reservation.connection.assignment_number
         self._add_notice(DeviceChange(True, connection.info, connection.info.slot))
         return info.id

@@ -19,6 +19,8 @@ _MAX_NOISE: Final = radians(2.5)
 _MAX_BLOCK_DIFFERENCE: Final = radians(0.3)
 _MAX_BIAS: Final = radians(8)
 _MAX_BIAS_CHANGE: Final = radians(0.3)
+#: The largest bias of a worn gyro, which only a requested calibration accepts.
+_MAX_REQUESTED_BIAS: Final = radians(22)
 _NOISE_FLOOR: Final = radians(0.01)
 #: In m/s². This is a tilt of 1.5°.
 _MAX_ACCELERATION_CHANGE: Final = 0.25
@@ -35,7 +37,7 @@ class BiasEstimator:
 
     def __init__(self) -> None:
         self.bias: Vector3 = (0.0, 0.0, 0.0)
-        #: Whether the next rest counts whatever it reads, because the player has asked for that.
+        #: Whether the next rest needs less evidence, because the player has asked for it.
         self.is_requested = False
         #: The noise of the rest that gave ``bias``, or None before the first.
         self._noise: float | None = None
@@ -46,6 +48,9 @@ class BiasEstimator:
     def request_calibration(self) -> None:
         self.is_requested, self._samples, self._block_time = True, [], 0.0
         self._blocks.clear()
+
+    def copy_estimate(self, other: BiasEstimator) -> None:
+        self.bias, self._noise = other.bias, other._noise
 
     def add_sample(self, rate: Vector3, acceleration: Vector3, seconds: float) -> None:
         self._samples.append((rate, acceleration))
@@ -72,14 +77,15 @@ class BiasEstimator:
         if len(blocks) >= _MIN_BLOCK_COUNT:
             bias = _get_mean([each.rate for each in blocks])
             noise = max(_NOISE_FLOOR, fmean(each.noise for each in blocks))
-            if self.is_requested or self._is_valid_estimate(bias, noise):
+            if self._is_valid_estimate(bias, noise):
                 self.bias, self._noise, self.is_requested = bias, noise, False
 
     def _is_valid_estimate(self, bias: Vector3, noise: float) -> bool:
-        if self._noise is None or hypot(*bias) > _MAX_BIAS:
-            return hypot(*bias) <= _MAX_BIAS
-        if len(self._blocks) == _MAX_BLOCK_COUNT:
-            return True
+        is_possible = hypot(*bias) <= (_MAX_REQUESTED_BIAS if self.is_requested else _MAX_BIAS)
+        if self._noise is None or not is_possible:
+            return is_possible
+        if self.is_requested or len(self._blocks) == _MAX_BLOCK_COUNT:
+            return dist(bias, self.bias) <= _MAX_BIAS
         if noise > 2 * self._noise:  # the pad is in a hand, and was on a table
             return False
         is_better = noise < self._noise / 2 or hypot(*bias) < hypot(*self.bias) / 2

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from ecs_input.components.on_screen import OnScreenButton, OnScreenStick
 from ecs_input.controls.action_edge import RELEASE, EdgeKind
-from ecs_input.controls.control_info import get_codes, get_control_info
+from ecs_input.controls.control_info import controls_overlap, get_codes, get_control_info
 from ecs_input.controls.gamepad import TOUCH_DEVICE, TOUCH_FAMILY, PadButton, PadStick
-from ecs_input.controls.vec2 import Vec2
+from ecs_input.controls.vec2 import ZERO, Vec2
 from ecs_input.devices.gamepad import GamepadDevice
+from ecs_input.routing.context_stack import is_modal, iterate_live_bindings
 from ecs_input.routing.input_router import InputRouter
 
 
@@ -21,9 +22,13 @@ class OnScreenControl(NamedTuple):
         component = self.component
         return component.stick if isinstance(component, OnScreenStick) else component.button
 
-    def contains_point(self, point: Vec2) -> bool:
+    def contains_point(self, point: Vec2, margin: Vec2 = ZERO) -> bool:
         left, top, width, height = self.component.area
-        return left <= point.x <= left + width and top <= point.y <= top + height
+        (x, y), (margin_x, margin_y) = point, margin
+        return (
+            left - margin_x <= x <= left + width + margin_x
+            and top - margin_y <= y <= top + height + margin_y
+        )
 
 
 class OnScreenPads:
@@ -43,6 +48,19 @@ class OnScreenPads:
             if pad.available_codes != frozenset(slot_codes):
                 pad.available_codes = frozenset(slot_codes)
                 self._router.mark_changed(slot)  # which ends a toggle whose button is gone
+
+    def is_live(self, control: OnScreenControl) -> bool:
+        """Return False if a modal context leaves ``control`` with nothing to drive."""
+        entries = self._router.slot_evaluators[control.slot].entries
+        if not any(map(is_modal, entries)):
+            return True  # the game can read it raw, with no binding
+        (evaluator,) = self._pads[control.slot].get_evaluators()
+        channel = get_control_info(control.pad_control, TOUCH_FAMILY).channel
+        return bool(evaluator.table[channel].handlers) or any(
+            controls_overlap(each, control.pad_control, TOUCH_FAMILY)
+            for _, source, _ in iterate_live_bindings(entries, TOUCH_FAMILY, is_on_screen=True)
+            for each in (source.control, *source.modifiers)
+        )
 
     def press_control(self, control: OnScreenControl, finger: object) -> None:
         self._controls_by_finger[finger], pad = control, self._pads[control.slot]

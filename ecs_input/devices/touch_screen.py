@@ -10,6 +10,7 @@ from attrs import define
 from ecs_input.components.on_screen import OnScreenButton, OnScreenStick
 from ecs_input.controls.action_edge import CANCEL, RELEASE, EdgeKind
 from ecs_input.controls.control_info import get_control_info
+from ecs_input.controls.duration import SECOND
 from ecs_input.controls.gamepad import KEYBOARD_AND_MOUSE, TOUCH_DEVICE
 from ecs_input.controls.motion import TouchAxis
 from ecs_input.controls.mouse import MouseButton
@@ -25,6 +26,11 @@ _DEFAULT_SIZE: Final = (1280, 720)
 _MIN_PINCH_DISTANCE: Final = 8.0
 #: A backend that loses releases cannot grow the table of fingers past this.
 _MAX_FINGER_COUNT: Final = 32
+#: How far a finger can stray from its button, as a fraction of the picture's shorter side.
+_BUTTON_MARGIN: Final = 0.015
+#: A finger that has been down this many nanoseconds, and within this many pixels, may be a palm.
+_REST_DURATION: Final = SECOND // 2
+_REST_DISTANCE: Final = 24
 _PAN_CHANNEL: Final = get_control_info(TouchAxis.PAN).channel
 _PINCH_CHANNEL: Final = get_control_info(TouchAxis.PINCH).channel
 
@@ -34,6 +40,7 @@ class Finger:
     #: Where it landed and where it is, in the picture's pixels. It can be outside the picture.
     origin: Vec2
     position: Vec2
+    landing_time: int
     #: The control that it is using. Once it has used one, it is never the pointer.
     control: OnScreenControl | None = None
     #: Whether it landed on a button, and so presses any other that it slides to.
@@ -71,6 +78,10 @@ class TouchScreen:
                 finger.is_sliding = False
         self._pads.set_controls(controls)
 
+    def is_live(self, control: OnScreenControl) -> bool:
+        """Return whether ``control`` takes fingers, and so is drawn."""
+        return self._pads.is_live(control)
+
     def get_picture_size(self) -> tuple[int, int]:
         return self._mouse.get_cursor_bounds() or _DEFAULT_SIZE
 
@@ -84,7 +95,7 @@ class TouchScreen:
             self.release_finger(next(iter(self.fingers)), CANCEL)
         self.update_controls()
         position = self._convert_to_picture(fractions)
-        self.fingers[finger_id] = finger = Finger(position, position)
+        self.fingers[finger_id] = finger = Finger(position, position, self._router.clock.now)
         if control := self._find_control(position, (OnScreenButton, OnScreenStick)):
             finger.is_sliding = isinstance(control.component, OnScreenButton)
             self._set_control(finger, control, RELEASE)
@@ -92,13 +103,14 @@ class TouchScreen:
         if self._is_mouse_of_other_player():
             return
         self._free_fingers.append(finger)
-        if len(self._free_fingers) == 1 and can_point:
+        if len(self._free_fingers) > 1 and self._is_pinch_bound():
+            self._release_pointer(CANCEL)  # it was the start of a pinch, and no click
+        elif can_point and (self._pointer_finger is None or self._is_resting(self._pointer_finger)):
+            self._release_pointer(CANCEL)
             self._pointer_finger = finger
             with self._act_as_mouse() as mouse:
                 mouse.move_pointer(self._convert_to_window(fractions), ZERO)
                 mouse.set_button(MouseButton.LEFT, True, RELEASE)
-        elif self._is_pinch_bound():
-            self._release_pointer(CANCEL)  # it was the start of a pinch, and no click
 
     def move_fingers(self, moves: Sequence[tuple[Hashable, Vec2]]) -> None:
         """Move some fingers together, so that a pan does not read as a pinch and its reverse."""
@@ -135,9 +147,13 @@ class TouchScreen:
     def _move_finger(self, finger: Finger, fractions: Vec2) -> None:
         old_position, finger.position = finger.position, self._convert_to_picture(fractions)
         if finger.is_sliding:
-            self._set_control(
-                finger, self._find_control(finger.position, (OnScreenButton,)), RELEASE
-            )
+            if not (
+                finger.control
+                and self._is_on_control(finger.position, finger.control, _BUTTON_MARGIN)
+            ):
+                self._set_control(
+                    finger, self._find_control(finger.position, (OnScreenButton,)), RELEASE
+                )
         elif finger.control and isinstance(stick := finger.control.component, OnScreenStick):
             self._pads.move_stick(finger.control, finger, self.get_stick_position(finger, stick))
         elif finger is self._pointer_finger:
@@ -164,13 +180,23 @@ class TouchScreen:
         return bool(slots) and slots.isdisjoint(e.resolver.slot for e in self._mouse.evaluators)
 
     def _find_control(self, position: Vec2, types: tuple[type, ...]) -> OnScreenControl | None:
+        for control in self.controls:
+            is_hit = type(control.component) in types and self._is_on_control(position, control)
+            if is_hit and self.is_live(control):
+                return control
+        return None
+
+    def _is_on_control(self, position: Vec2, control: OnScreenControl, margin: float = 0.0) -> bool:
         width, height = self.get_picture_size()
         # A finger in the bars around the picture counts as on its edge.
         point = Vec2(clamp(position.x / width, 0.0), clamp(position.y / height, 0.0))
-        for control in self.controls:
-            if type(control.component) in types and control.contains_point(point):
-                return control
-        return None
+        return control.contains_point(
+            point, Vec2(1 / width, 1 / height) * (margin * min(width, height))
+        )
+
+    def _is_resting(self, finger: Finger) -> bool:
+        is_old = self._router.clock.now - finger.landing_time >= _REST_DURATION
+        return is_old and (finger.position - finger.origin).length() < _REST_DISTANCE
 
     def _release_pointer(self, kind: EdgeKind) -> None:
         if self._pointer_finger:

@@ -84,6 +84,8 @@ def _follow_vector(state: AimState, vector: Vec2, context: GestureContext) -> Ai
     )
     if is_returning or length < _MIN_LENGTH:
         return state._replace(vector=vector, anchor=state.anchor if state.anchor is None else ZERO)
-    if state.anchor is not None and (vector - state.anchor).length() < DELIBERATE_TRAVEL:
-        return state._replace(vector=vector, push=vector)
+    if (anchor := state.anchor) is not None:
+        anchor = anchor.limited(length)  # easing off is no aiming
+        if (vector - anchor).length() < DELIBERATE_TRAVEL:
+            return state._replace(vector=vector, push=vector, anchor=anchor)
     return state._replace(vector=vector, push=vector, anchor=None, aim_time=time)

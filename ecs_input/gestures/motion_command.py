@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, ClassVar, Final, NamedTuple
 
 from attrs import field, frozen
@@ -18,6 +19,19 @@ _NOTATION: Final = re.compile(r"(?:\[([1-46-9])\]|([1-9]))([1-9]{0,31})")
 _MIRROR: Final = str.maketrans("147369", "369147")
 #: The directions that charge each straight one. A diagonal is charged only by itself.
 _CHARGING_DIGITS: Final = {"2": "123", "4": "147", "6": "369", "8": "789"}
+#: The straight direction that a change between two diagonals passes through.
+_PASSED_DIGITS: Final = {
+    "13": "2",
+    "31": "2",
+    "17": "4",
+    "71": "4",
+    "39": "6",
+    "93": "6",
+    "79": "8",
+    "97": "8",
+}
+#: The target that is due once a command has fired in this tick.
+_FIRED: Final = -1
 _NEUTRAL: Final = "5"
 _MAX_HISTORY_LENGTH: Final = 64
 
@@ -29,8 +43,8 @@ type _History = tuple[str, tuple[float, ...], tuple[tuple[int, float], ...]]
 class MotionCommand(Gesture):
     """Pulses when a button is pressed soon after some directions, in order.
 
-    Other directions may come between. Of the commands on one button, only the first declared that
-    matches fires.
+    Other directions may come between. Of the commands that match in one tick, only the first
+    declared fires.
 
     Args:
         direction_action: The action whose vector gives the directions.
@@ -77,7 +91,8 @@ class _Motion(NamedTuple):
     #: The digits that count as its first direction, and the least time to hold them.
     first_digits: str
     hold_time: float
-    later_digits: str
+    #: The digits that count as each later direction.
+    later_digits: tuple[str, ...]
     window: float
 
 
@@ -95,48 +110,74 @@ class MotionRecognizer(Gesture):
             charge, first, later = _NOTATION.findall(command.motion)[0]
             hold_time = command.charge_time if charge else 0.0
             first = first or _CHARGING_DIGITS.get(charge, charge)
-            motion = _Motion(target, first, hold_time, later, command.window)
+            later_digits = tuple(later)
+            if charge and later:  # a charge is released as it is held, diagonals included
+                later_digits = (*later[:-1], _CHARGING_DIGITS.get(later[-1], later[-1]))
+            motion = _Motion(target, first, hold_time, later_digits, command.window)
             self._motions.setdefault(get_action_id(command.button), []).append(motion)
             self._history_time = max(self._history_time, command.window + hold_time)
 
+    # From a match until the end of its tick, the state is (history, the target that is due).
+
     def handle_edge(self, state: Any, edge: ActionEdge, context: GestureContext) -> GestureResult:
+        history, target = _split_state(state)
         if (motions := self._motions.get(edge.action_id)) is None:
-            is_cancelled = edge.kind is EdgeKind.CANCEL
-            return (
-                GestureResult() if is_cancelled else self.handle_turn(state, edge.vector, context)
-            )
+            if edge.kind is EdgeKind.CANCEL:
+                return _join_state(None, target)
+            return self.handle_turn(state, edge.vector, context)
         if edge.kind is not EdgeKind.PRESS:
             return GestureResult(state)
-        now, button_target = context.unstalled_time, motions[0].target
-        state = _add_direction(state, context.get_vector(self._direction_action), now)
-        digits, times, fire_times = state
+        now = context.unstalled_time
+        history = _add_direction(history, context.get_vector(self._direction_action), now)
+        digits, times, fire_times = history
         oriented_digits = digits.translate(_MIRROR) if context.is_mirrored else digits
-        # Directions that a command has used do not count again for the same button.
-        used_until = dict(fire_times).get(button_target, -1.0)
-        for motion in motions:
-            if self._is_match(motion, oriented_digits, times, used_until, now):
-                fire_times = tuple((dict(fire_times) | {button_target: now}).items())
-                return GestureResult((digits, times, fire_times), PULSE, target=motion.target)
-        return GestureResult(state)
+
+        def find_match(motions: list[_Motion]) -> int | None:
+            # Directions that a command has used do not count again for the same button.
+            used_until = dict(fire_times).get(motions[0].target, -1.0)
+            matches = (
+                m for m in motions if self._is_match(m, oriented_digits, times, used_until, now)
+            )
+            return next((motion.target for motion in matches), None)
+
+        if (match := find_match(motions)) is None:
+            return _join_state(history, target)
+        history = digits, times, tuple((dict(fire_times) | {motions[0].target: now}).items())
+        # The button of an earlier command can yet be pressed in this tick.
+        rivals = (each for each in map(find_match, self._motions.values()) if each is not None)
+        if min(rivals) == match and (target is None or match < target):
+            return GestureResult((history, _FIRED), PULSE, target=match)
+        return _join_state(history, match if target is None else min(target, match))
 
     def handle_turn(self, state: Any, vector: Vec2, context: GestureContext) -> GestureResult:
-        return GestureResult(_add_direction(state, vector, context.unstalled_time))
+        history, target = _split_state(state)
+        return _join_state(_add_direction(history, vector, context.unstalled_time), target)
 
     def handle_tick(self, state: Any, context: GestureContext) -> GestureResult:
         now, vector = context.unstalled_time, context.get_vector(self._direction_action)
-        digits, times, fire_times = state = _add_direction(state, vector, now)
+        history, target = _split_state(state)
+        digits, times, fire_times = history = _add_direction(history, vector, now)
         while len(digits) > 1 and self.has_exceeded(now - times[1], self._history_time):
-            digits, times, _ = state = digits[1:], times[1:], fire_times
-        return GestureResult(None if digits == _NEUTRAL else state)
+            digits, times, _ = history = digits[1:], times[1:], fire_times
+        state = None if digits == _NEUTRAL else history
+        return (
+            GestureResult(state)
+            if target in (None, _FIRED)
+            else GestureResult(state, PULSE, target=target)
+        )
 
     def _is_match(
         self, motion: _Motion, digits: str, times: Sequence[float], used_until: float, now: float
     ) -> bool:
         """Match from the end, so that the first direction is left as late as possible."""
         end = len(digits)
-        for digit in reversed(motion.later_digits):
-            if (end := digits.rfind(digit, 0, end)) < 0:
+        for previous, current in reversed(
+            list(pairwise((motion.first_digits, *motion.later_digits)))
+        ):
+            if (end := max(digits.rfind(digit, 0, end) for digit in current)) < 0:
                 return False
+            if previous == current:  # a second tap counts only if its key has lifted in between
+                end = len(digits[:end].rstrip(_CHARGING_DIGITS.get(current, current)))
         for index in reversed(range(end)):
             leave_time = times[index + 1] if index + 1 < len(times) else now
             if leave_time <= used_until or self.has_exceeded(now - leave_time, motion.window):
@@ -156,4 +197,14 @@ def _add_direction(state: Any, vector: Vec2, now: float) -> _History:
     digits, times, fire_times = history = state or (_NEUTRAL, (now,), ())
     if digits[-1] == (digit := str(number)):
         return history
-    return (digits + digit)[-_MAX_HISTORY_LENGTH:], (*times, now)[-_MAX_HISTORY_LENGTH:], fire_times
+    added_digits = _PASSED_DIGITS.get(digits[-1] + digit, "") + digit
+    digits, times = digits + added_digits, (*times, *[now] * len(added_digits))
+    return digits[-_MAX_HISTORY_LENGTH:], times[-_MAX_HISTORY_LENGTH:], fire_times
+
+
+def _split_state(state: Any) -> tuple[Any, int | None]:
+    return state if state and len(state) == 2 else (state, None)
+
+
+def _join_state(history: _History | None, target: int | None) -> GestureResult:
+    return GestureResult(history if target is None else (history, target))

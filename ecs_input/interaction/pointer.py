@@ -57,21 +57,34 @@ class PointerTracker[T]:
     def __init__(self, client: PointerClient[T]) -> None:
         self._client = client
         self.press: Press[T] | None = None
-        #: The last cursor, or None if it is unknown; and whether it has moved in this tick.
+        #: The last cursor, or None if it is unknown.
         self._cursor: Vec2 | None = None
-        self._has_moved = False
-        #: The target that was last hovered, and where.
-        self._hover: tuple[T | None, Vec2] | None = None
+        #: Where it stood when something else last set the focus; None once it has left there.
+        self._rest_cursor: Vec2 | None = None
+        self._is_new = True
 
-    def begin_tick(self, pointer: PointerState, is_continuous: bool) -> None:
-        """Start a tick, which ``is_continuous`` if the last one was seen too."""
+    @property
+    def is_leading(self) -> bool:
+        """Whether the pointer has been used since anything else set the focus."""
+        return self._rest_cursor is None and not self._is_new
+
+    def reset(self, is_resting: bool = True) -> None:
+        """Forget the earlier ticks. Unless it ``is_resting``, the next position is a move."""
+        self._cursor, self._rest_cursor, self._is_new = None, None, is_resting
+
+    def mark_resting(self) -> None:
+        """Have the pointer take the focus back only with a deliberate move, and not with a bump."""
+        self._rest_cursor = self._cursor
+
+    def begin_tick(self, pointer: PointerState, is_picture_changed: bool = False) -> None:
+        """Start a tick. If the picture has changed, the cursor moves though the mouse may not."""
         self._pointer = pointer
-        if not is_continuous:
-            self._cursor = self._hover = None
-        has_jumped = self._cursor is not None and self._cursor != pointer.cursor
-        self._has_moved = bool(has_jumped or pointer.cursor_delta or pointer.raw_delta)
-        if self._cursor is None:
-            self._cursor = pointer.cursor - pointer.cursor_delta if pointer.cursor_delta else None
+        # A first report has motion, but no earlier position.
+        if self._is_new and (pointer.cursor_delta or not pointer.raw_delta):
+            self._rest_cursor = self._cursor = pointer.cursor - pointer.cursor_delta
+        self._is_new = False
+        if is_picture_changed and not pointer.raw_delta:
+            self._rest_cursor = self._cursor = pointer.cursor
 
     def move_cursor(self, cursor: Vec2) -> None:
         """Follow the cursor to a moment within the tick."""
@@ -83,17 +96,11 @@ class PointerTracker[T]:
                 press.is_dragging = self._client.can_drag(press)
                 if press.is_finger and not press.is_dragging:
                     self.press = None
-        elif self._has_moved and cursor != old_cursor:
-            target = self._find_target(cursor)
-            hover = self._hover
-            # A bump of the mouse must not take back a focus that keys have moved.
-            if (
-                hover is None
-                or target != hover[0]
-                or (cursor - hover[1]).length() >= DELIBERATE_MOUSE_TRAVEL
-            ):
-                self._hover = target, cursor
-                if target is not None:
+        elif cursor != old_cursor:
+            rest = self._rest_cursor
+            if rest is None or (cursor - rest).length() >= DELIBERATE_MOUSE_TRAVEL:
+                self._rest_cursor = None
+                if (target := self._find_target(cursor)) is not None:
                     self._client.handle_hover(target)
 
     def handle_edge(self, edge: ActionEdge) -> None:
@@ -114,6 +121,7 @@ class PointerTracker[T]:
             if press and press.is_dragging:
                 self._client.handle_drop(press, False)
             elif press and self._find_target(edge.cursor) == press.target:
+                self.mark_resting()  # the click can open a screen with a focus of its own
                 self._client.handle_click(press)
 
     def end_tick(self, is_held: bool) -> None:

@@ -1,23 +1,45 @@
 """Turns a held direction into repeating steps."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import Enum
+from typing import NamedTuple
 
 from attrs import evolve
 
 from ecs_input.controls.action_edge import PRESS, ActionEdge
-from ecs_input.controls.actions import Action, get_action_id
+from ecs_input.controls.actions import Action, ActionId, get_action_id
+from ecs_input.controls.gamepad import ActiveDevice
 from ecs_input.controls.vec2 import Vec2
 from ecs_input.gestures.directional_repeat import DirectionalRepeat
 from ecs_input.gestures.graph import GestureGraph
 from ecs_input.gestures.repeat import Repeat
+from ecs_input.state.accumulator import Values
+from ecs_input.state.clock import Clock, ClockSnapshot
 from ecs_input.state.edges import get_previous_held
+from ecs_input.state.markers import Markers
+from ecs_input.state.raw_state import PointerState
 from ecs_input.state.recognizer import GestureRecognizer
 from ecs_input.state.tick_state import TickState
 
 _DELAY, _INTERVAL = 0.4, 0.1
 #: The actions that the steps are derived as. No game can name them.
 _Step = Enum("_Step", [f"STEP_{index}" for index in range(8)])  # type: ignore[misc]
+
+
+class SlotTick(NamedTuple):
+    """What one slot read in one tick."""
+
+    edges: Sequence[ActionEdge]
+    markers: Markers
+    values: Values
+    held_ids: frozenset[ActionId]
+    device: ActiveDevice
+    pointer: PointerState
+
+
+def create_slot_tick(state: TickState) -> SlotTick:
+    held_ids = frozenset(state.press_times)
+    return SlotTick(state.edges, state.markers, state.values, held_ids, state.device, state.pointer)
 
 
 class StepRepeater:
@@ -46,19 +68,21 @@ class StepRepeater:
             for step, (action, direction) in zip(_Step, directions.items(), strict=False)
         )
         self._recognizer: GestureRecognizer | None = None
+        self._clock = Clock()
 
-    def list_steps(self, state: TickState) -> list[ActionEdge]:
+    def list_steps(self, state: SlotTick, clock: ClockSnapshot) -> list[ActionEdge]:
         """Return this tick's steps, each as a press of its source whose vector is the direction."""
         edges = [edge for edge in state.edges if edge.action_id in self._source_ids]
         recognizer = self._recognizer
         # A release can be missed, while another world is current.
-        previous_held = get_previous_held(edges, state.press_times) if recognizer else ()
+        previous_held = get_previous_held(edges, state.held_ids) if recognizer else ()
         if recognizer and not all(each in previous_held for each in recognizer.holders):
             recognizer = self._recognizer = None
         if recognizer is None:
             if not edges:
                 return []
-            recognizer = self._recognizer = GestureRecognizer(self._graph, state.clock)
+            recognizer = self._recognizer = GestureRecognizer(self._graph, self._clock)
+        self._clock.restore_snapshot(clock)
         results = recognizer.recognize_tick(
             edges, state.markers, state.values, state.device, state.pointer
         )

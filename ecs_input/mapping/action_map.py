@@ -16,7 +16,14 @@ from ecs_input.controls.refinements import inherit_refinements
 from ecs_input.controls.source import Source, SourceLike, convert_to_source
 from ecs_input.controls.validation import validate_type
 from ecs_input.mapping.conflicts import Conflict, SlotBinding, find_conflicts
-from ecs_input.mapping.frozen_map import Binding, FrozenActionMap, Opposites, group_sources
+from ecs_input.mapping.frozen_map import (
+    NEUTRAL_RULES,
+    Binding,
+    FrozenActionMap,
+    OppositeRules,
+    Opposites,
+    group_sources,
+)
 
 type Sources = SourceLike | Iterable[SourceLike]
 
@@ -48,7 +55,7 @@ class ActionMap:
         #: Each action's sources in order, with a key that sorts the rows of all actions.
         self._positions: dict[ActionId, dict[Source, int]] = {}
         self._next_position = 0
-        self._opposites: dict[ActionId, Opposites] = {}
+        self._opposites: dict[ActionId, OppositeRules] = {}
         self._frozen_map: FrozenActionMap | None = None
         for action_id, sources in iterate_action_items(rows):
             is_collection = isinstance(sources, Iterable) and not isinstance(sources, str)
@@ -120,16 +127,21 @@ class ActionMap:
             self._positions[action_id].setdefault(changed if source == old else source, position)
         self._frozen_map = None
 
-    def set_opposites(self, action: Action, rule: Opposites) -> None:
+    def set_opposites(
+        self, action: Action, rule: Opposites, y_rule: Opposites | None = None
+    ) -> None:
         """Choose what opposite keys do when they are held together.
 
         Args:
             action: The action whose vector they push.
-            rule: ``NEUTRAL``, which is the default, ``LAST_WINS`` or ``FIRST_WINS``.
+            rule: ``NEUTRAL``, which is the default, ``LAST_WINS``, ``FIRST_WINS`` or ``UP_WINS``.
+            y_rule: Another rule for up and down; with None, ``rule`` is for both axes.
         """
         action_id = get_action_id(action)
-        self._opposites[action_id] = validate_type("rule", rule, Opposites)
-        if rule is Opposites.NEUTRAL:
+        validate_type("rule", rule, Opposites)
+        y_rule = rule if y_rule is None else validate_type("y_rule", y_rule, Opposites)
+        self._opposites[action_id] = OppositeRules(rule, y_rule)
+        if self._opposites[action_id] == NEUTRAL_RULES:
             del self._opposites[action_id]
         self._frozen_map = None
 
@@ -195,7 +207,9 @@ def thaw_map(frozen_map: FrozenActionMap) -> ActionMap:
     return actions
 
 
-def _restore_map(bindings: Iterable[Binding], opposites: Mapping[ActionId, Opposites]) -> ActionMap:
+def _restore_map(
+    bindings: Iterable[Binding], opposites: Mapping[ActionId, OppositeRules]
+) -> ActionMap:
     actions = ActionMap()
     _append_bindings(actions, bindings)
     actions._opposites.update(opposites)

@@ -23,7 +23,13 @@ from ecs_input.controls.keys import Key
 from ecs_input.controls.motion import PadGyro, PadTouchpad, TouchAxis
 from ecs_input.controls.mouse import MouseAxis, MouseButton, Wheel
 from ecs_input.controls.source import Source
-from ecs_input.controls.translation import mark_text, translate_message, translate_text
+from ecs_input.controls.translation import (
+    Message,
+    mark_text,
+    translate_control_name,
+    translate_message,
+    translate_text,
+)
 from ecs_input.mapping.options import convert_to_title
 
 FAMILY_NAMES: Final = {
@@ -96,6 +102,7 @@ _SYSTEM_WORDS: Final = {
     "darwin": {"Meta": "Command", "Alt": "Option", "Ctrl": "Control"},
 }
 _UNIX_WORDS: Final = {"Meta": "Super"}
+_DUALSENSE: Final = re.compile("dualsense|ps5", re.IGNORECASE)
 _NUMBER_SUFFIX: Final = re.compile(r"[0-9]+$")
 _HAT_NAMES: Final = {
     Hat.UP: mark_text("Hat {number} up"),
@@ -123,20 +130,26 @@ def get_action_title(action_id: ActionId, titles: Mapping[ActionId, str] | None 
     return translate_text("Action {number}", number=action_id)
 
 
-def get_control_name(control: Control, family: ControllerType | None = None) -> str:
-    """Return the name of ``control`` on the current keyboard layout, or on a pad of ``family``."""
+def get_control_name(
+    control: Control, family: ControllerType | None = None, pad_name: str = ""
+) -> str:
+    """Return the name of ``control`` on the current layout, or on a pad of this family and name."""
     if isinstance(control, JoyButton | JoyAxis | JoyHat):
         return _get_joystick_control_name(control)
     if isinstance(control, Key):
         for provider in reversed(list(key_label_providers.values())):
             if label := provider.get_key_label(control):
-                return label if len(label) == 1 else translate_message(label)
+                if isinstance(label, Message):
+                    return translate_message(label)
+                return label if len(label) == 1 else translate_control_name(label)
     if len(name := _get_english_name(control, family)) == 1:
         return name
     if isinstance(control, Key) and (match := _NUMBER_SUFFIX.search(name)):
         template = name[: match.start()] + "{number}"
-        return translate_text(template, number=match[0])
-    return translate_text(name)
+        return translate_control_name(template, number=match[0])
+    if name == "Share" and family is ControllerType.PLAYSTATION and _DUALSENSE.search(pad_name):
+        name = "Create"
+    return translate_control_name(name)
 
 
 def _get_english_name(control: Control, family: ControllerType | None) -> str:
@@ -170,7 +183,10 @@ def locate_character(source: Source) -> Source:
 
 
 def get_source_name(
-    source: Source, family: ControllerType | None = None, glyph_family: ControllerType | None = None
+    source: Source,
+    family: ControllerType | None = None,
+    glyph_family: ControllerType | None = None,
+    pad_name: str = "",
 ) -> str:
     """Return the name of ``source``, such as "Ctrl+S". Half of an axis ends in a sign.
 
@@ -178,7 +194,9 @@ def get_source_name(
     """
     family = source.family or family
     controls = (resolve_label(each, family) for each in (*source.modifiers, source.control))
-    name = "+".join(get_control_name(control, glyph_family or family) for control in controls)
+    name = "+".join(
+        get_control_name(control, glyph_family or family, pad_name) for control in controls
+    )
     if source.range:
         low, high = source.range
         name += "" if low else " +" if high > 0 else " −"

@@ -1,7 +1,9 @@
 """An immutable map, resolved for each kind of device."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Final, NamedTuple
+
+from attrs import frozen
 
 from ecs_input.controls.actions import ActionId
 from ecs_input.controls.character import Character
@@ -20,11 +22,26 @@ from ecs_input.controls.source import Source
 
 
 class Opposites(LibraryEnum):
-    """What an action's vector does while opposite keys are held together."""
+    """What an action's vector does while opposite keys are held together.
+
+    With ``UP_WINS``, up beats down, and left and right are neutral.
+    """
 
     NEUTRAL = 0
     LAST_WINS = 1
     FIRST_WINS = 2
+    UP_WINS = 3
+
+
+@frozen
+class OppositeRules:
+    """An action's rule for each axis."""
+
+    x_rule: Opposites = Opposites.NEUTRAL
+    y_rule: Opposites = Opposites.NEUTRAL
+
+
+NEUTRAL_RULES: Final = OppositeRules()
 
 
 class Binding(NamedTuple):
@@ -68,7 +85,7 @@ class FrozenActionMap:
     """Being immutable, it resolves its bindings once however often it is pushed."""
 
     def __init__(
-        self, bindings: Iterable[Binding], opposites: Mapping[ActionId, Opposites]
+        self, bindings: Iterable[Binding], opposites: Mapping[ActionId, OppositeRules]
     ) -> None:
         self.bindings = bindings = tuple(bindings)
         self.opposites = dict(opposites)

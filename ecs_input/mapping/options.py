@@ -44,6 +44,10 @@ def _validate_name(name: str) -> str:
     return name.strip()
 
 
+def _validate_page(page: str | None) -> str:
+    return validate_type("page", page or "", str).strip()
+
+
 def _convert_choices(choices: Iterable[Choice] | Mapping[Any, str]) -> dict[Choice, str]:
     if isinstance(choices, str) or not isinstance(choices, Iterable):
         raise TypeError(f"choices must be a list or a dict, got {format_value(choices)}")
@@ -79,6 +83,7 @@ class SliderOption:
         maximum: The highest value, above ``minimum``.
         step: What one press in the menu adds; by default a twentieth of the range.
         title: The menu's text for it; by default made from ``name``.
+        page: The title of a menu page of its own; by default it is among the settings.
     """
 
     name: str = field(converter=_validate_name)
@@ -87,6 +92,7 @@ class SliderOption:
     maximum: float = 1.0
     step: float | None = None
     title: str = field(default="", kw_only=True)
+    page: str = field(default="", kw_only=True, converter=_validate_page)
 
     def __attrs_post_init__(self) -> None:
         minimum = validate_number(f"the minimum of {self.name}", self.minimum)
@@ -144,11 +150,13 @@ class ToggleOption:
         name: Its key in ``profile.options`` and in the file.
         default: Its value until the player changes it.
         title: The menu's text for it; by default made from ``name``.
+        page: The title of a menu page of its own; by default it is among the settings.
     """
 
     name: str = field(converter=_validate_name)
     default: bool = False
     title: str = field(default="", kw_only=True)
+    page: str = field(default="", kw_only=True, converter=_validate_page)
 
     def __attrs_post_init__(self) -> None:
         self._validate_value(self.default)
@@ -177,12 +185,14 @@ class ChoiceOption:
         choices: Strings, ints or enum members; or a dict of each and its text in the menu.
         default: Its value until the player changes it; by default the first choice.
         title: The menu's text for it; by default made from ``name``.
+        page: The title of a menu page of its own; by default it is among the settings.
     """
 
     name: str = field(converter=_validate_name)
     choices: dict[Choice, str] = field(converter=_convert_choices, hash=False)
     default: Any = None
     title: str = field(default="", kw_only=True)
+    page: str = field(default="", kw_only=True, converter=_validate_page)
 
     def __attrs_post_init__(self) -> None:
         default = next(iter(self.choices)) if self.default is None else self.default

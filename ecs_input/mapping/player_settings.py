@@ -47,6 +47,12 @@ ACTION_OPTIONS: Final[dict[str, Option]] = {
         ),
         ToggleOption("invert_x", title=mark_text("{action}: invert horizontal")),
         ToggleOption("invert_y", title=mark_text("{action}: invert vertical")),
+        ToggleOption("mouse_invert_x", title=mark_text("{action}: invert mouse horizontal")),
+        ToggleOption("mouse_invert_y", title=mark_text("{action}: invert mouse vertical")),
+        ToggleOption("stick_invert_x", title=mark_text("{action}: invert stick horizontal")),
+        ToggleOption("stick_invert_y", title=mark_text("{action}: invert stick vertical")),
+        ToggleOption("gyro_invert_x", title=mark_text("{action}: invert gyro horizontal")),
+        ToggleOption("gyro_invert_y", title=mark_text("{action}: invert gyro vertical")),
         ChoiceOption("hold_mode", _HOLD_MODE_TITLES, title=mark_text("{action}: hold mode")),
     )
 }
@@ -80,6 +86,8 @@ class ActionSettings:
         invert_x: Whether every row's x is negated.
         invert_y: Whether every row's y is negated.
         hold_mode: How presses hold the action down.
+        mouse_invert_x: Whether x is negated in the rows of ``mouse_sensitivity``, on top of
+            ``invert_x``. The five others are alike. The stick's also cover rows with no rate.
     """
 
     mouse_sensitivity: float = 1.0
@@ -88,6 +96,12 @@ class ActionSettings:
     invert_x: bool = False
     invert_y: bool = False
     hold_mode: HoldMode = HoldMode.HOLD
+    mouse_invert_x: bool = False
+    mouse_invert_y: bool = False
+    stick_invert_x: bool = False
+    stick_invert_y: bool = False
+    gyro_invert_x: bool = False
+    gyro_invert_y: bool = False
 
     def __attrs_post_init__(self) -> None:
         for name, option in ACTION_OPTIONS.items():
@@ -114,4 +128,13 @@ def find_sensitivity_name(source: Source) -> str | None:
 def get_scale(settings: ActionSettings, source: Source) -> tuple[float, float]:
     """Return the factors on the x and y that ``source`` adds."""
     factor = getattr(settings, name) if (name := find_sensitivity_name(source)) else 1.0
-    return -factor if settings.invert_x else factor, -factor if settings.invert_y else factor
+    x_name, y_name = get_inversion_names(source)
+    is_x_inverted = settings.invert_x != getattr(settings, x_name)
+    is_y_inverted = settings.invert_y != getattr(settings, y_name)
+    return -factor if is_x_inverted else factor, -factor if is_y_inverted else factor
+
+
+def get_inversion_names(source: Source) -> tuple[str, str]:
+    """Return the fields of ``ActionSettings`` that invert the x and y of ``source``'s device."""
+    device = (find_sensitivity_name(source) or "stick").partition("_")[0]
+    return f"{device}_invert_x", f"{device}_invert_y"

@@ -1,12 +1,19 @@
 """The edits that a controls menu makes to a map."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Final
 
 from attrs import evolve, frozen
 
 from ecs_input.controls.actions import Action, ActionId, get_action
-from ecs_input.controls.control_info import DeviceType, ValueType, find_axis_control
+from ecs_input.controls.control_info import (
+    Control,
+    DeviceType,
+    ValueType,
+    controls_overlap,
+    find_axis_control,
+)
 from ecs_input.controls.gamepad import ControllerType
 from ecs_input.controls.refinements import inherit_refinements
 from ecs_input.controls.source import Dir, Source
@@ -86,6 +93,29 @@ class BindingEditor:
             MenuEntry(a, each) for a in components for each in (None, *Dir) if each in components[a]
         ]
 
+    def list_defaults(self, entry: MenuEntry) -> list[Source]:
+        return _list_sources(self._defaults, entry)
+
+    def is_essential(self, entry: MenuEntry) -> bool:
+        return entry.action_id in self._essential_ids
+
+    def count_cells(self, entry: MenuEntry, family: ControllerType) -> int:
+        """Return how many cells ``entry`` needs, on the kind of device with the most controls."""
+        maps = (self.actions, self._defaults)
+        return max(
+            len(_list_device_sources(m, entry, each)) for m in maps for each in (None, family)
+        )
+
+    def list_missing_controls(self, entry: MenuEntry) -> set[Control]:
+        """Return the controls that ``entry`` has by default and lacks now."""
+        controls = {source.control for source in _list_sources(self.actions, entry)}
+        return {source.control for source in self.list_defaults(entry)} - controls
+
+    def is_gated_motion(self, cell: CellAddress) -> bool:
+        """Return whether the cell has a stick or motion that counts only while a button is down."""
+        source = self.get_source(cell)
+        return source is not None and bool(source.modifiers) and _is_signed(source)
+
     def get_title(self, entry: MenuEntry) -> str:
         title = get_action_title(entry.action_id, self._titles)
         if entry.component is None:
@@ -137,6 +167,8 @@ class BindingEditor:
         An entry that had it gets the cell's old control, if that suits it.
         """
         entry, old = cell.entry, self.get_source(cell)
+        if old and self.is_gated_motion(cell) and not _is_signed(new):  # it replaces the button
+            return self._propose_modifiers(entry, old, (*new.modifiers, new.control))
         needs_vector = any(each._info.has_two_axes for each in _list_sources(self._defaults, entry))
         if needs_vector and not new._info.has_two_axes:
             text = (
@@ -165,6 +197,13 @@ class BindingEditor:
             displaced_entries += [other] if other != entry else []
         for actions in (result, shared_result):
             self._put_source(actions, cell, new, template, family)
+            if old and not (old.modifiers or new.modifiers):
+                _move_modifiers(
+                    actions,
+                    old.control,
+                    new.control,
+                    is_swap=is_swap and bool(displaced_entries) and actions is result,
+                )
         self._validate_essential_actions(result)
         # With one control for both confirming and going back, no menu could be used.
         shares_essentials = entry.action_id in self._essential_ids and any(
@@ -173,6 +212,17 @@ class BindingEditor:
         return Proposal(
             result, displaced_entries, is_swap, None if shares_essentials else shared_result
         )
+
+    def _propose_modifiers(
+        self, entry: MenuEntry, old: Source, modifiers: tuple[Control, ...]
+    ) -> Proposal:
+        result = self.actions.copy()
+        try:
+            result.rebind(entry.action, old, Source(old.control, modifiers))
+        except (TypeError, ValueError) as error:
+            text = translate_text("{action} needs a stick.", action=self.get_title(entry))
+            raise BindingEditError(text) from error
+        return Proposal(result, [], False, None)
 
     def apply_result(self, result: ActionMap) -> None:
         actions = map(get_action, self.actions._group_sources() | result._group_sources())
@@ -234,6 +284,8 @@ class BindingEditor:
                 template.control, threshold=template.threshold, curve=template.curve
             )
             new = inherit_refinements(new, evolve(analog_part, dead_zone=template.dead_zone))
+        if template and old._info.is_relative and not (new._info.is_relative or new.rate):
+            new = evolve(new, rate=template.rate)  # nor could the wheel hold this
         result.rebind(cell.entry.action, old, new)
 
     def _insert_source(
@@ -292,6 +344,21 @@ class BindingEditor:
                             action=self.get_title(entry),
                         )
                     )
+
+
+def _move_modifiers(actions: ActionMap, old: Control, new: Control, *, is_swap: bool) -> None:
+    """Have motion that ``old`` enables, such as a gyro while aiming, follow it to ``new``."""
+    moves = {new: old, old: new} if is_swap else {old: new}
+    for action_id, source in actions._get_frozen_map().bindings:
+        if _is_signed(source) and source.modifiers:
+            modifiers = tuple(
+                next(
+                    (to for each, to in moves.items() if controls_overlap(each, modifier)), modifier
+                )
+                for modifier in source.modifiers
+            )
+            with suppress(TypeError, ValueError):  # not every control can be a modifier
+                actions.rebind(get_action(action_id), source, Source(source.control, modifiers))
 
 
 def _list_sources(actions: ActionMap, entry: MenuEntry) -> list[Source]:

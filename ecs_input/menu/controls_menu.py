@@ -16,6 +16,7 @@ from ecs_input.mapping.frozen_map import Binding
 from ecs_input.menu.binding_editor import BindingEditError
 from ecs_input.menu.bindings_page import BindingsPage
 from ecs_input.menu.calibration import Calibration
+from ecs_input.menu.conflict_finder import ConflictFinder
 from ecs_input.menu.dead_zones_page import DeadZonesPage
 from ecs_input.menu.menu_focus import MenuFocus
 from ecs_input.menu.menu_input import MenuAction, create_menu_context
@@ -107,9 +108,9 @@ class ControlsMenu(esper.Processor):
 
     @property
     def message(self) -> str:
-        """A line to show: why the focused cell is disabled, the latest problem, or its device."""
+        """A line to show: the latest problem, or the focused cell's restriction or conflict."""
         cell = self.focus.cell if self.is_open and not self.dialog else Cell()
-        return cell.reason or self._message or cell.device_name
+        return cell.reason or self._message or cell.conflict or cell.device_name
 
     @message.setter
     def message(self, message: str) -> None:
@@ -215,15 +216,24 @@ class ControlsMenu(esper.Processor):
         )
         self._pad_tests = PadTests(runtime, self.slot, callbacks)
         self._dead_zones = DeadZonesPage(profile, self.slot, callbacks)
+        finder = ConflictFinder()
         self._pages = [
-            BindingsPage(profile, context, self._essential_ids, titles, callbacks, rebinder)
+            BindingsPage(profile, context, self._essential_ids, titles, callbacks, rebinder, finder)
             for context in (None, *self._contexts)
         ]
-        settings_page = SettingsPage(
-            profile, self._list_bindings, self._offered, titles, callbacks, self._pad_tests
-        )
-        if settings_page.create_rows(rebinder.family):
-            self._pages.append(settings_page)
+        options = profile._setting_values.game_options.values()
+        for page in dict.fromkeys(("", *(option.page for option in options))):
+            settings_page = SettingsPage(
+                profile,
+                self._list_bindings,
+                self._offered,
+                titles,
+                callbacks,
+                self._pad_tests,
+                page,
+            )
+            if settings_page.create_rows(rebinder.family):
+                self._pages.append(settings_page)
         self._pages.append(self._dead_zones)
 
     def _list_bindings(self) -> list[Binding]:
@@ -250,7 +260,8 @@ class ControlsMenu(esper.Processor):
         self._rebuild_rows()
         if not is_on_tabs:
             first_cells = enumerate((row.cells[0] for row in self.rows[1:]), 1)
-            self.focus.move_to(next(n for n, cell in first_cells if cell.select or cell.slide), 0)
+            row_index = next(n for n, cell in first_cells if cell.select or cell.slide)
+            self.focus.move_to(row_index, self.focus.get_first_column(self.rows[row_index]))
 
     def _rebuild_rows(self) -> None:
         self._language_key = self._runtime.translator.get_language_key()
@@ -282,10 +293,14 @@ class ControlsMenu(esper.Processor):
         return cursor, self.focus.is_on_cell(self.focus.locate_cursor(cursor))
 
     def _confirm_reset(self) -> None:
-        buttons = [
-            Cell(translate_text("Cancel"), self._cancel_dialog),
-            Cell(translate_text("Reset"), partial(self._apply_edit, self.profile.reset)),
-        ]
+        buttons = [Cell(translate_text("Cancel"), self._cancel_dialog)]
+        reset_controls = partial(self._apply_edit, self.profile._reset_controls)
+        if self.profile._setting_values.game_options:
+            reset_options = partial(self._apply_edit, self.profile._reset_options)
+            buttons.append(Cell(translate_text("Reset controls"), reset_controls))
+            buttons.append(Cell(translate_text("Reset options"), reset_options))
+        else:
+            buttons.append(Cell(translate_text("Reset"), reset_controls))
         question = translate_text("Go back to the default controls and settings?")
         self._set_dialog(Dialog(translate_text("Reset all"), question, buttons))
 

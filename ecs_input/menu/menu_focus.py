@@ -7,11 +7,14 @@ from attrs import evolve
 
 from ecs_input.controls.action_edge import ActionEdge
 from ecs_input.controls.area import Area
+from ecs_input.controls.gamepad import DeviceKind
 from ecs_input.controls.mouse import MouseButton
+from ecs_input.controls.slots import ANY
 from ecs_input.controls.vec2 import Vec2
 from ecs_input.interaction.navigation import Layout
 from ecs_input.interaction.pointer import PointerTracker, Press
-from ecs_input.interaction.steps import StepRepeater
+from ecs_input.interaction.steps import StepRepeater, create_slot_tick
+from ecs_input.menu.binding_editor import CELLS_PER_DEVICE
 from ecs_input.menu.menu_input import STEPS, STICK_STEPS, MenuAction
 from ecs_input.menu.menu_model import Cell, MenuRow, RowKind
 from ecs_input.state.reader import Reader
@@ -67,12 +70,22 @@ class MenuFocus:
         row_index = max(0, min(row_index, len(rows) - 1))
         self.place = row_index, max(0, min(column_index, len(rows[row_index].cells) - 1))
 
+    def get_first_column(self, row: MenuRow) -> int:
+        """Return the column at which the focus enters ``row``: for a pad, that of its buttons."""
+        device = get_runtime("a ControlsMenu").state.player(ANY).active_device
+        is_on_pad = row.kind is RowKind.BINDINGS and device.kind is DeviceKind.GAMEPAD
+        return CELLS_PER_DEVICE * is_on_pad
+
     def end_drag(self) -> None:
         self._tracker.cancel_press()
 
     def handle_input(self, reader: Reader, includes_stick: bool) -> None:
-        for step in self._repeater.list_steps(reader._tick_state):
+        state = reader._tick_state
+        for step in self._repeater.list_steps(
+            create_slot_tick(state), state.clock.create_snapshot()
+        ):
             if includes_stick or step.action not in STICK_STEPS:
+                self._tracker.mark_resting()
                 self._apply_step(step.vector)
         if notches := reader.presses(MenuAction.SCROLL_DOWN) - reader.presses(MenuAction.SCROLL_UP):
             row_index, column_index = self.place
@@ -94,7 +107,10 @@ class MenuFocus:
         cursor = self.locate_cursor(state.pointer.cursor)
         # The menu can be drawn around a viewport's picture, so the bars count as on screen.
         pointer = state.pointer._replace(cursor=cursor, is_on_screen=True)
-        tracker.begin_tick(pointer, is_continuous=state.clock.tick == self._last_tick + 1)
+        if state.clock.tick != self._last_tick + 1:
+            tracker.cancel_press()
+            tracker.reset()
+        tracker.begin_tick(pointer)
         self._last_tick = state.clock.tick
         for edge in (*state.edges, *hidden_edges):
             if edge.action is MenuAction.CLICK:
@@ -192,7 +208,7 @@ class MenuFocus:
         if step.y and row.kind is RowKind.TABS:
             column_index = next(index for index, tab in enumerate(row.cells) if tab.chosen)
         elif step.y and row.kind is not rows[old_row_index].kind:
-            column_index = 0
+            column_index = self.get_first_column(row)
         self.move_to(row_index, column_index)
         if step.x and row.kind is RowKind.TABS and self.cell.select:
             self.cell.select()

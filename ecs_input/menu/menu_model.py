@@ -11,7 +11,8 @@ from ecs_input.prompts.labels import Prompt
 
 
 class RowKind(LibraryEnum):
-    """A ``BINDINGS`` row has two keyboard cells, two pad cells and a reset button.
+    """A ``BINDINGS`` row has two keyboard cells, two pad cells and a reset button. An action
+    with more controls has further rows.
 
     A ``SLIDER`` and a ``CHOICE`` have one cell. ``BUTTONS`` is the last row, and can be on a page.
     """
@@ -43,6 +44,8 @@ class Cell:
     reason: str = ""
     #: The raw joystick that its control is on, since several can have an "Axis 1".
     device_name: str = ""
+    #: What else its control does, if the game did not intend that.
+    conflict: str = ""
 
 
 @define

@@ -16,10 +16,11 @@ from ecs_input.mapping.action_map import ActionMap
 from ecs_input.mapping.conflicts import sources_conflict
 from ecs_input.mapping.display_names import get_action_title
 from ecs_input.menu.binding_editor import BindingEditError, BindingEditor, CellAddress, Proposal
+from ecs_input.menu.conflict_finder import ConflictFinder, ControlUse
 from ecs_input.menu.menu_input import DialogClicks
 from ecs_input.menu.menu_model import Cell, Dialog, MenuCallbacks
 from ecs_input.prompts.labels import create_source_prompt
-from ecs_input.routing.capture import Capture
+from ecs_input.routing.capture import DEFAULT_CANCEL_CONTROLS, Capture
 from ecs_input.systems.runtime import InputRuntime
 
 _CAPTURE_TIMEOUT: Final = 5.0
@@ -58,7 +59,7 @@ class Rebinder:
         self,
         editor: BindingEditor,
         cell: CellAddress,
-        is_base_map: bool,
+        finder: ConflictFinder,
         remove_control: Callable[[], None] | None,
     ) -> None:
         """Wait for a control for ``cell``. A pointer can also cancel, or ``remove_control``."""
@@ -76,13 +77,23 @@ class Rebinder:
             return
         is_analog = editor.is_analog(cell.entry)
         has_character = isinstance(getattr(editor.get_source(cell), "control", None), Character)
+        # Otherwise Pause could never be put back on Escape.
+        missing_controls = editor.list_missing_controls(cell.entry)
+        cancel = [each for each in DEFAULT_CANCEL_CONTROLS if each not in missing_controls]
         self.capture = runtime.bindings.capture(
-            slot, _CAPTURE_TIMEOUT, kind=kind, analog=is_analog, characters=has_character
+            slot,
+            _CAPTURE_TIMEOUT,
+            kind=kind,
+            analog=is_analog,
+            cancel=cancel,
+            characters=has_character,
         )
         runtime.bindings.push(self._clicks, slot)
-        self._on_capture = partial(self._bind_source, editor, cell, is_base_map)
+        self._on_capture = partial(self._bind_source, editor, cell, finder)
         instruction = _CAPTURE_INSTRUCTIONS[kind, is_analog]
-        if cell.family is ControllerType.UNKNOWN:
+        if editor.is_gated_motion(cell):
+            instruction = _CAPTURE_INSTRUCTIONS[kind, False]
+        elif cell.family is ControllerType.UNKNOWN:
             instruction = _JOYSTICK_INSTRUCTIONS[is_analog]
         title = editor.get_title(cell.entry)
         buttons = [Cell(translate_text("Cancel"), partial(self.finish_capture, self.capture))]
@@ -116,7 +127,7 @@ class Rebinder:
         remove_control()
 
     def _bind_source(
-        self, editor: BindingEditor, cell: CellAddress, is_base_map: bool, source: Source
+        self, editor: BindingEditor, cell: CellAddress, finder: ConflictFinder, source: Source
     ) -> None:
         family = self.family if source._info.is_on_pad else None
         try:
@@ -131,15 +142,31 @@ class Rebinder:
 
         def resolve_own_conflict() -> None:
             if proposal.displaced_entries:
-                text = _describe_conflict(editor, proposal, name)
+                text = describe_conflict(
+                    name, [ControlUse(editor, e) for e in proposal.displaced_entries]
+                )
                 buttons = self._list_conflict_buttons(editor, proposal)
                 self._callbacks.set_dialog(Dialog(title, text, [*buttons, cancel_button]))
             else:
                 self._apply_map(editor, proposal.result)
 
-        if is_base_map and (text := self._describe_other_player_use(source, name)):
-            accept_button = Cell(translate_text("Use anyway"), resolve_own_conflict)
-            self._callbacks.set_dialog(Dialog(title, text, [cancel_button, accept_button]))
+        use = ControlUse(editor, cell.entry)
+        others = [
+            each for each in finder.find_conflicts(use, source, family) if each.editor is not editor
+        ]
+        text = describe_conflict(name, others) if others else None
+        if finder.contexts[editor] is None:
+            text = text or self._describe_other_player_use(source, name)
+        if text:
+            # A context that took the last control of Pause would leave no way to this menu.
+            is_locked = any(
+                each.editor.is_essential(each.entry) and finder.contexts[each.editor] is None
+                for each in ((use, *others) if others else ())
+            )
+            accept_buttons = (
+                [] if is_locked else [Cell(translate_text("Use anyway"), resolve_own_conflict)]
+            )
+            self._callbacks.set_dialog(Dialog(title, text, [cancel_button, *accept_buttons]))
         else:
             resolve_own_conflict()
 
@@ -167,8 +194,9 @@ class Rebinder:
         return None
 
 
-def _describe_conflict(editor: BindingEditor, proposal: Proposal, name: str) -> str:
-    titles = list(dict.fromkeys(map(editor.get_title, proposal.displaced_entries)))
+def describe_conflict(name: str, uses: list[ControlUse]) -> str:
+    """Return that the control called ``name`` has ``uses``."""
+    titles = list(dict.fromkeys(use.editor.get_title(use.entry) for use in uses))
     if len(titles) > _MAX_LISTED_TITLES:
         count = len(titles) - _MAX_LISTED_TITLES + 1
         titles[-count:] = [translate_text("others ({number})", number=count)]

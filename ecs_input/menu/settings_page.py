@@ -12,7 +12,11 @@ from ecs_input.controls.translation import mark_text, translate_text
 from ecs_input.mapping.display_names import get_action_title
 from ecs_input.mapping.frozen_map import Binding
 from ecs_input.mapping.options import ChoiceOption, ToggleOption, convert_to_title
-from ecs_input.mapping.player_settings import ACTION_OPTIONS, find_sensitivity_name
+from ecs_input.mapping.player_settings import (
+    ACTION_OPTIONS,
+    find_sensitivity_name,
+    get_inversion_names,
+)
 from ecs_input.menu.menu_model import Cell, MenuCallbacks, MenuRow, RowKind
 from ecs_input.menu.pad_tests import PadTests
 from ecs_input.menu.setting_rows import (
@@ -47,7 +51,7 @@ class OfferedSettings(NamedTuple):
 
 
 class SettingsPage:
-    title = mark_text("Settings")
+    """With a ``page``, it has only the game's options for that page."""
 
     def __init__(
         self,
@@ -57,12 +61,20 @@ class SettingsPage:
         titles: Mapping[ActionId, str],
         callbacks: MenuCallbacks,
         pad_tests: PadTests,
+        page: str = "",
     ) -> None:
+        self.title, self._page = page or mark_text("Settings"), page
         self._settings, self._list_bindings = profile._setting_values, list_bindings
         self._offered, self._titles = offered, titles
         self._callbacks, self._pad_tests = callbacks, pad_tests
+        self._inverted_fields: set[Field] = set()
 
     def create_rows(self, family: ControllerType) -> list[MenuRow]:
+        options = [each for each in self._settings.game_options.values() if each.page == self._page]
+        option_rows = [self._create_row(create_setting_field(FieldKind.OPTION, o)) for o in options]
+        return option_rows if self._page else self._create_setting_rows() + option_rows
+
+    def _create_setting_rows(self) -> list[MenuRow]:
         bindings = self._list_bindings()
         ids_on_sticks = {a for a, source in bindings if source.rate and source._info.is_on_pad}
         rows = [
@@ -77,8 +89,7 @@ class SettingsPage:
                 test_button = Cell(translate_text("Test rumble"), self._pad_tests.start_pulse)
                 rows += self._create_row(RUMBLE_FIELD), MenuRow(RowKind.BUTTONS, "", [test_button])
             rows.append(self._create_row(GLYPH_FIELD))
-        options = self._settings.game_options.values()
-        return rows + [self._create_row(create_setting_field(FieldKind.OPTION, o)) for o in options]
+        return rows
 
     def _list_action_fields(self, bindings: list[Binding]) -> Iterator[Field]:
         """Yield the settings that the rows imply, and those that the game names."""
@@ -92,8 +103,12 @@ class SettingsPage:
             names.setdefault(action_id, set()).add("hold_mode")
         for action_id, action_names in names.items():
             for name, option in ACTION_OPTIONS.items():
-                if name in action_names:
-                    yield create_setting_field(FieldKind.ACTION_SETTING, option, action_id)
+                field = create_setting_field(FieldKind.ACTION_SETTING, option, action_id)
+                # An inversion of every device, from a file, must not be out of the player's reach.
+                if name in ("invert_x", "invert_y") and self._settings.get_value(field):
+                    self._inverted_fields.add(field)
+                if name in action_names or field in self._inverted_fields:
+                    yield field
 
     def _create_row(self, field: Field, is_on_stick: bool = False) -> MenuRow:
         option = field.get_option(self._settings.game_options)
@@ -127,6 +142,7 @@ class SettingsPage:
 
 
 def _list_inversion_names(source: Source) -> tuple[str, ...]:
+    names = get_inversion_names(source)
     if source._info.has_two_axes:
-        return "invert_x", "invert_y"
-    return ("invert_y",) if source.component in (Dir.UP, Dir.DOWN) else ("invert_x",)
+        return names
+    return names[1:] if source.component in (Dir.UP, Dir.DOWN) else names[:1]

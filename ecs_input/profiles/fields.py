@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 
 from ecs_input.controls.actions import ActionId
 from ecs_input.controls.value_modifiers import SnapDirections
+from ecs_input.mapping.frozen_map import OppositeRules
 from ecs_input.mapping.notation import format_source
 from ecs_input.mapping.options import Option, normalize_key
 from ecs_input.mapping.player_settings import ACTION_OPTIONS, PROFILE_OPTIONS
@@ -25,7 +26,7 @@ class Declarations(NamedTuple):
 
 
 class FieldKind(Enum):
-    """The value of a field is a str, a tuple of sources, an ``Opposites``, or a setting's."""
+    """The value of a field is a str, a tuple of sources, ``OppositeRules``, or a setting's."""
 
     NAME = auto()
     BINDING = auto()
@@ -81,6 +82,9 @@ def create_setting_field(kind: FieldKind, option: Option, action_id: ActionId = 
 
 def format_field_value(field: Field, value: object, names: ActionNames) -> object:
     """Return the ``value`` of ``field`` as the file holds it."""
+    if isinstance(value, OppositeRules):
+        x_name, y_name = value.x_rule.name.lower(), value.y_rule.name.lower()
+        return x_name if x_name == y_name else [x_name, y_name]
     if isinstance(value, Enum):
         return value.name.lower()
     if not isinstance(value, tuple):

@@ -10,7 +10,7 @@ from ecs_input.controls.source import Source
 from ecs_input.controls.translation import Message
 from ecs_input.controls.validation import find_closest_match, format_value
 from ecs_input.controls.value_modifiers import ValueModifier
-from ecs_input.mapping.frozen_map import Opposites
+from ecs_input.mapping.frozen_map import OppositeRules, Opposites
 from ecs_input.mapping.notation import parse_notation
 from ecs_input.mapping.options import Option, find_nearest_value, normalize_key
 from ecs_input.mapping.player_settings import ACTION_OPTIONS, PROFILE_OPTIONS
@@ -66,10 +66,15 @@ def list_context_lines(table: Line) -> list[Line]:
 
 def parse_action_value(
     line: Line, modifiers: Sequence[ValueModifier] = (), missing_names: list[str] | None = None
-) -> tuple[Source, ...] | Opposites:
+) -> tuple[Source, ...] | OppositeRules:
     if line.kind is FieldKind.OPPOSITES:
         with prefix_errors(f"{line.name} = {format_value(line.value)}"):
-            return parse_member(Opposites, line.value)
+            names = line.value if isinstance(line.value, list) else [line.value]
+            if len(names) not in (1, 2):
+                raise ValueError('give one rule, or two for x and y, as in ["neutral", "up_wins"]')
+            return OppositeRules(
+                parse_member(Opposites, names[0]), parse_member(Opposites, names[-1])
+            )
     texts = line.value if isinstance(line.value, list) else [line.value]
     if not all(isinstance(text, str) for text in texts):
         raise ValueError(

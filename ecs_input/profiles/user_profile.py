@@ -15,7 +15,7 @@ from ecs_input.controls.warning import issue_warning
 from ecs_input.mapping.action_map import ActionMap
 from ecs_input.mapping.context import Context
 from ecs_input.mapping.display_names import get_action_title, get_source_name
-from ecs_input.mapping.frozen_map import Opposites
+from ecs_input.mapping.frozen_map import NEUTRAL_RULES
 from ecs_input.mapping.options import Option, index_options
 from ecs_input.mapping.player_settings import AUTOMATIC, ActionSettings
 from ecs_input.profiles.action_names import TYPO_SIMILARITY, ActionNames
@@ -210,6 +210,22 @@ class UserProfile:
             del self.action_settings[action]
         self._file.discard_unread_lines(None if action is None else get_action_id(action))
 
+    def _reset_controls(self) -> None:
+        """Restore every default but those of the game's options."""
+        values = self._setting_values.values
+        options = {
+            field: value for field, value in values.items() if field.kind is FieldKind.OPTION
+        }
+        chosen_fields = {field for field in self._chosen_fields if field.kind is FieldKind.OPTION}
+        self.reset()
+        values.update(options)
+        self._chosen_fields |= chosen_fields
+
+    def _reset_options(self) -> None:
+        values = self._setting_values.values
+        for field in [each for each in values if each.kind is FieldKind.OPTION]:
+            del values[field]
+
     def reset_map(self, context: str | None, action: Action | None = None) -> None:
         """Restore defaults in one map only.
 
@@ -340,7 +356,7 @@ class UserProfile:
             elif field.kind in SETTING_KINDS:
                 self._setting_values.values[field] = value
             elif field.kind is FieldKind.OPPOSITES:
-                self._get_map(field.context).set_opposites(action, value)
+                self._get_map(field.context).set_opposites(action, value.x_rule, value.y_rule)
             else:
                 bindings.setdefault(field.context, []).append((action, value))
         if settings:
@@ -404,4 +420,4 @@ def get_map_values(actions: ActionMap, context: str | None) -> dict[Field, Any]:
 
 
 def get_empty_value(field: Field) -> object:
-    return Opposites.NEUTRAL if field.kind is FieldKind.OPPOSITES else ()
+    return NEUTRAL_RULES if field.kind is FieldKind.OPPOSITES else ()

@@ -124,7 +124,10 @@ def prompt(
 
 
 def create_source_prompt(
-    source: Source, family: ControllerType | None, glyph_family: ControllerType | None = None
+    source: Source,
+    family: ControllerType | None,
+    glyph_family: ControllerType | None = None,
+    pad_name: str = "",
 ) -> Prompt:
     """Return the prompt of ``source`` on a pad of ``family``, drawn as on any ``glyph_family``."""
     shown_family = family and (glyph_family or family)
@@ -132,9 +135,9 @@ def create_source_prompt(
     for control in (resolve_label(each, family) for each in (*source.modifiers, source.control)):
         parts += (
             PLUS_SIGN,
-            PromptPart(control, get_control_name(control, shown_family), shown_family),
+            PromptPart(control, get_control_name(control, shown_family, pad_name), shown_family),
         )
-    return Prompt(get_source_name(source, family, glyph_family), tuple(parts[1:]))
+    return Prompt(get_source_name(source, family, glyph_family, pad_name), tuple(parts[1:]))
 
 
 def get_pad_family(device: ActiveDevice) -> ControllerType | None:
@@ -162,7 +165,8 @@ def _create_action_prompt(
     includes_hidden: bool,
 ) -> Prompt:
     def list_sources(family: ControllerType | None) -> list[Source]:
-        sources = runtime.diagnostics.list_live_sources(action_id, slot, family)
+        is_on_screen = family is not None and device.kind is DeviceKind.TOUCH
+        sources = runtime.diagnostics.list_live_sources(action_id, slot, family, is_on_screen)
         if includes_hidden and not sources:
             sources = runtime.diagnostics.list_family_sources(action_id, slot, family)
         return [source for source in sources if is_available_on(source, family)]
@@ -174,12 +178,16 @@ def _create_action_prompt(
         if not sources:
             return _create_finger_prompt(list_sources(None))
     sources = [source for source in sources if source._info.device_type is not DeviceType.TOUCH]
-    sources.sort(key=lambda source: source._info.device_type is not DeviceType.JOYSTICK)
+    if family is ControllerType.UNKNOWN:  # a raw joystick has no pad's buttons, nor another model's
+        sources = [each for each in sources if each._info.device_type is DeviceType.JOYSTICK]
+        sources.sort(key=lambda source: not runtime.diagnostics.has_named_device(source, slot))
     if not sources:
         return _create_unbound_prompt()
     glyph_family = runtime.diagnostics.get_glyph_family(slot)
     if sources[0].component is None:
-        return create_source_prompt(sources[0], family, glyph_family)
+        return create_source_prompt(
+            sources[0], family, glyph_family, runtime.diagnostics.get_pad_name(slot, family)
+        )
     by_direction = {source.component: source for source in reversed(sources)}
     sources = [by_direction[each] for each in _READING_ORDER if each in by_direction]
     return _join_directions(sources, family, glyph_family)

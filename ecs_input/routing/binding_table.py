@@ -103,7 +103,10 @@ class BindingTable(dict[int, ChannelBindings]):
 
     @cached_property
     def layers(self) -> list[ReachableLayer]:
-        return list_reachable_layers(self._entries, self._device.family, self._device.match_names)
+        device = self._device
+        return list_reachable_layers(
+            self._entries, device.family, device.match_names, device.is_on_screen
+        )
 
     def __missing__(self, channel: int) -> ChannelBindings:
         channel_codes = frozenset(get_channel_info(channel).codes)

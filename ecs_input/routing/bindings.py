@@ -303,7 +303,10 @@ def _apply_profile(entry: StackEntry, profile: UserProfile | None) -> StackEntry
     if isinstance(entry.context, FixedContext):
         return entry
     actions = profile.actions_for(entry.context) if entry.context else profile.actions
-    return entry._replace(frozen_map=actions._get_frozen_map())
+    default_map = profile._default_maps[
+        entry.context.name if entry.context else None
+    ]._get_frozen_map()
+    return entry._replace(frozen_map=actions._get_frozen_map(), default_map=default_map)
 
 
 def find_live_conflicts(router: InputRouter, slots: Sequence[int]) -> list[Conflict]:

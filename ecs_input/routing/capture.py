@@ -33,6 +33,8 @@ from ecs_input.state.clock import Clock
 _CENTRE_RADIUS: Final = 0.15
 #: Values from this magnitude are an end of an axis.
 _END_MAGNITUDE: Final = 0.85
+#: How far a centred axis must move. This is 81° of a 900° wheel.
+_MIN_CENTRED_TRAVEL: Final = 0.18
 #: Smaller changes are noise.
 _NOISE: Final = 0.05
 #: Nanoseconds without motion after which an axis is stationary.
@@ -53,11 +55,20 @@ class AxisClassifier:
     rest or a centred axis that was pushed quickly, and only the later values distinguish them.
     """
 
-    def __init__(self, value: float, is_at_rest: bool) -> None:
-        """Start from ``value``, which is the rest position if ``is_at_rest``."""
+    def __init__(self, value: float, is_at_rest: bool, first_value: float = 0.0) -> None:
+        """Start from ``value``. If that ``is_at_rest``, it was there before the capture.
+
+        An axis that is then far from its ``first_value`` is being held, and must return first.
+        """
+        rest = first_value if abs(first_value) >= STICK_THRESHOLD else 0.0
+        is_held = (
+            is_at_rest and abs(value) >= _CENTRE_RADIUS and abs(value - rest) >= STICK_THRESHOLD / 2
+        )
+        #: Where a held axis is expected to return to.
+        self._expected_rest = rest if is_held else None
         self._is_ambiguous = not is_at_rest and abs(value) >= STICK_THRESHOLD
         self._start = value if is_at_rest or self._is_ambiguous else 0.0
-        self._value = value
+        self._value = self._latest_value = value
         self._stationary_time = 0
         #: Whether it has been between its start and the centre. A released stick skips that.
         self._has_moved_gradually = False
@@ -67,6 +78,11 @@ class AxisClassifier:
         start, side = self._start, copysign(1, self._start)
         if abs(value - self._value) >= _NOISE:
             self._value, self._stationary_time = value, 0
+        self._latest_value = value
+        if (rest := self._expected_rest) is not None:
+            if abs(value - rest) < _CENTRE_RADIUS or (value - rest) * (start - rest) < 0:
+                self._start, self._expected_rest = rest, None
+            return None
         if self._is_ambiguous:
             if value * side <= -_CENTRE_RADIUS:
                 return AxisRange(side, -side)
@@ -79,10 +95,20 @@ class AxisClassifier:
             return AxisRange(side, -side)
         return AxisRange(0, copysign(1, value - start))
 
+    def get_centred_travel(self) -> float:
+        """Return how far the axis has moved if it started at the centre, and otherwise 0."""
+        is_centred = self._expected_rest is None and abs(self._start) < _CENTRE_RADIUS
+        return abs(self._latest_value - self._start) if is_centred else 0.0
+
     def advance_time(self, dt: int) -> AxisRange | None:
         """Add ``dt`` nanoseconds, and return the range if a stationary axis determines it."""
         self._stationary_time += dt
-        if not self._is_ambiguous or self._stationary_time < _STATIONARY_DURATION:
+        is_stationary = self._stationary_time >= _STATIONARY_DURATION
+        if self._expected_rest is not None and is_stationary and abs(self._value) < _CENTRE_RADIUS:
+            self._start, self._expected_rest = 0.0, None  # it is a centred axis after all
+        if self.get_centred_travel() >= _MIN_CENTRED_TRAVEL:
+            return AxisRange(0, copysign(1, self._latest_value))
+        if not (self._is_ambiguous and is_stationary):
             return None
         side, value = copysign(1, self._start), self._value
         if abs(value) < _CENTRE_RADIUS and not self._has_moved_gradually:
@@ -146,7 +172,9 @@ class Capture(CaptureSession):
                 position = Vec2(*axis.get_position())
                 control = evaluator.resolver.get_event_control(evaluator.device, channel)
                 if axis.is_raw_axis:
-                    self._classifiers[control] = AxisClassifier(position.x, is_at_rest=True)
+                    self._classifiers[control] = AxisClassifier(
+                        position.x, True, evaluator.device.first_values.get(channel, 0.0)
+                    )
                 elif position.length() >= TRIGGER_THRESHOLD * RELEASE_RATIO:
                     self._deflected_controls.add(control)
 
@@ -170,7 +198,9 @@ class Capture(CaptureSession):
         self._finish_session(is_cancelled=True)
 
     def _observe_tick(self) -> None:
-        for axis, classifier in self._classifiers.items():
+        # A push of one axis moves its neighbour a little too, so the furthest goes first.
+        items = sorted(self._classifiers.items(), key=lambda item: -item[1].get_centred_travel())
+        for axis, classifier in items:
             self._capture_range(axis, classifier.advance_time(self._clock.dt))
         if self._remaining_time is not None:
             self._remaining_time -= self._clock.dt

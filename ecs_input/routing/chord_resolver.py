@@ -9,6 +9,7 @@ from ecs_input.controls.action_edge import EdgeKind
 from ecs_input.controls.character import Character
 from ecs_input.controls.control_info import (
     Control,
+    controls_overlap,
     get_channel_control,
     get_code_channel,
     get_code_control,
@@ -20,6 +21,7 @@ from ecs_input.routing.binding_table import BindingGroup, BindingTable, Selectio
 from ecs_input.routing.compiled_binding import CompiledBinding
 from ecs_input.routing.device_state import DeviceState
 from ecs_input.routing.handler import Handler, HandlerInvoker, InputEvent
+from ecs_input.routing.hold_modes import ToggleAdapter
 from ecs_input.routing.pending_work import PendingWork
 from ecs_input.state.action_event import Phase
 from ecs_input.state.clock import Clock
@@ -87,13 +89,19 @@ class ChordResolver:
         self.usages: list[ChannelUsage] = []
         #: Whether the stack has any chord or handler; and any chord with an analog modifier.
         self.can_claim_channels = self.has_analog_modifiers = False
+        #: The control of each row whose action the player has made a toggle.
+        self.toggled_controls: list[tuple[Control, ToggleAdapter]] = []
 
     def is_satisfied(self, binding: CompiledBinding) -> bool:
         """Return whether each modifier of ``binding`` is down on one of the slot's devices."""
-        return all(
-            any(usage.is_modifier_held(control, binding) for usage in self.usages)
-            for control in binding.source.modifiers
-        )
+        return all(self._is_modifier_down(control, binding) for control in binding.source.modifiers)
+
+    def _is_modifier_down(self, control: Control, chord: CompiledBinding) -> bool:
+        # A gyro that aims while the Aim trigger is down must aim while that is toggled on.
+        for other, toggle in () if chord.is_digital else self.toggled_controls:
+            if controls_overlap(control, other, chord.device.family):
+                return toggle.is_down
+        return any(usage.is_modifier_held(control, chord) for usage in self.usages)
 
     def resolve_channel(
         self,

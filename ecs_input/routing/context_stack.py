@@ -7,7 +7,12 @@ from ecs_input.controls.actions import NO_IDS, ActionId
 from ecs_input.controls.control_info import get_codes
 from ecs_input.controls.gamepad import ControllerType
 from ecs_input.mapping.context import Context
-from ecs_input.mapping.frozen_map import DeviceBindings, FrozenActionMap, Opposites, ResolvedBinding
+from ecs_input.mapping.frozen_map import (
+    DeviceBindings,
+    FrozenActionMap,
+    OppositeRules,
+    ResolvedBinding,
+)
 from ecs_input.routing.handler import ExclusiveHandler, Handler
 
 
@@ -18,6 +23,12 @@ class ContextLayer(NamedTuple):
     context: Context | None = None
     #: The actions from whose lower rows it hides nothing.
     passthrough_ids: frozenset[ActionId] = NO_IDS
+    #: The game's own rows, if ``frozen_map`` has a player's changes.
+    default_map: FrozenActionMap | None = None
+
+    def get_map(self, is_on_screen: bool) -> FrozenActionMap:
+        """Return the rows for a device. On-screen controls are fixed, so they keep the game's."""
+        return (is_on_screen and self.default_map) or self.frozen_map
 
     @property
     def is_consuming(self) -> bool:
@@ -94,13 +105,14 @@ def list_reachable_layers(
     entries: Sequence[StackEntry],
     family: ControllerType | None,
     device_names: frozenset[str] | None = None,
+    is_on_screen: bool = False,
 ) -> list[ReachableLayer]:
     """Return the entries that a device can reach, from the top down."""
     layers: list[ReachableLayer] = []
     for entry in reversed(entries):
         bindings = None
         if isinstance(entry, ContextLayer):
-            bindings = entry.frozen_map.resolve_device(family, device_names)
+            bindings = entry.get_map(is_on_screen).resolve_device(family, device_names)
         if not layers:
             layer = ReachableLayer(entry, bindings, frozenset(), {})
         else:
@@ -112,11 +124,11 @@ def list_reachable_layers(
 
 
 def iterate_live_bindings(
-    entries: Sequence[StackEntry], family: ControllerType | None
+    entries: Sequence[StackEntry], family: ControllerType | None, is_on_screen: bool = False
 ) -> Iterator[ResolvedBinding]:
     """Yield the bindings that a device can drive, from the top down, with their visible codes."""
     higher_chords: list[ResolvedBinding] = []
-    for layer in list_reachable_layers(entries, family):
+    for layer in list_reachable_layers(entries, family, None, is_on_screen):
         bindings = layer.device_bindings.bindings if layer.device_bindings else ()
         for binding in bindings:
             codes = layer.get_visible_codes(binding)
@@ -149,6 +161,6 @@ def is_chord_blocked(
     )
 
 
-def merge_opposites(frozen_maps: Sequence[FrozenActionMap]) -> dict[ActionId, Opposites]:
+def merge_opposites(frozen_maps: Sequence[FrozenActionMap]) -> dict[ActionId, OppositeRules]:
     """Return each action's rule for opposite keys. The last map that has one decides."""
     return {action_id: rule for each in frozen_maps for action_id, rule in each.opposites.items()}

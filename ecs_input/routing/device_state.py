@@ -3,7 +3,12 @@
 from typing import Final
 
 from ecs_input.controls.control_info import Control, DeviceType, get_device_name
-from ecs_input.controls.gamepad import GAMEPAD_DEVICES, KEYBOARD_AND_MOUSE, ControllerType
+from ecs_input.controls.gamepad import (
+    GAMEPAD_DEVICES,
+    KEYBOARD_AND_MOUSE,
+    TOUCH_DEVICE,
+    ControllerType,
+)
 from ecs_input.state.accumulator import Pair
 from ecs_input.state.raw_state import NO_AXES
 
@@ -29,10 +34,16 @@ class DeviceState:
         self.character_codes: dict[int, tuple[int, ...]] = {}
         #: The raw position of each analog channel that has reported one.
         self.positions: dict[int, Pair] = {}
+        #: The first value but zero of each raw axis, which is where a pedal rests.
+        self.first_values: dict[int, float] = {}
         #: The fields of ``GamepadAxes``, as the slot reads them.
         self.axes = list(NO_AXES)
         #: The tick time of the last deliberate use, or None if there was none.
         self.last_use_time: int | None = None
+
+    @property
+    def is_on_screen(self) -> bool:
+        return self.family is not None and self.active_device == TOUCH_DEVICE
 
     def matches_control(self, control: Control) -> bool:
         """Return False only for a raw control that is restricted to a device of another name."""

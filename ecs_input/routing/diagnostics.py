@@ -91,6 +91,16 @@ class RoutingDiagnostics:
         devices = (each.device for each in self._router.get_slot(slot).device_evaluators)
         return frozenset().union(*(device.available_codes or () for device in devices))
 
+    def get_pad_name(self, slot: int, family: ControllerType | None) -> str:
+        """Return the name of the slot's first pad of ``family``, or "" if it has none."""
+        devices = (each.device for each in self._router.get_slot(slot).device_evaluators)
+        return next((device.name for device in devices if device.family is family), "")
+
+    def has_named_device(self, source: Source, slot: int) -> bool:
+        """Return False if ``source`` is for a model of joystick that ``slot`` does not have."""
+        evaluators = self._router.get_slot(slot).device_evaluators
+        return any(each.device.matches_control(source.control) for each in evaluators)
+
     def list_devices(self, slot: int) -> list[ActiveDevice]:
         return [each.device.active_device for each in self._router.get_slot(slot).device_evaluators]
 
@@ -107,15 +117,21 @@ class RoutingDiagnostics:
         return [source for _, source in self._iterate_sources(action_id, slot)]
 
     def list_live_sources(
-        self, action_id: ActionId, slot: int, family: ControllerType | None
+        self,
+        action_id: ActionId,
+        slot: int,
+        family: ControllerType | None,
+        is_on_screen: bool = False,
     ) -> list[Source]:
         """Return the action's sources that a device of ``family`` can drive, from the top down."""
         if self._cached_revision != self.revision:
             self._cached_revision, self._live_sources = self.revision, {}
-        if (slot, family) not in self._live_sources:
-            bindings = iterate_live_bindings(self._router.get_slot(slot).entries, family)
-            self._live_sources[slot, family] = group_sources(bindings)
-        return list(self._live_sources[slot, family].get(action_id, ()))
+        if (key := (slot, family, is_on_screen)) not in self._live_sources:
+            bindings = iterate_live_bindings(
+                self._router.get_slot(slot).entries, family, is_on_screen
+            )
+            self._live_sources[key] = group_sources(bindings)
+        return list(self._live_sources[key].get(action_id, ()))
 
     def list_family_sources(
         self, action_id: ActionId, slot: int, family: ControllerType | None

@@ -7,7 +7,7 @@ from ecs_input.controls.actions import ActionId
 from ecs_input.controls.duration import SECOND, TIME_TOLERANCE
 from ecs_input.controls.gamepad import NO_DEVICE, ActiveDevice
 from ecs_input.controls.vec2 import ZERO, Vec2
-from ecs_input.mapping.player_settings import ActionSettings, HoldMode
+from ecs_input.mapping.player_settings import ActionSettings, HoldMode, get_scale
 from ecs_input.routing.compiled_binding import CompiledBinding
 from ecs_input.routing.pending_work import PendingWork
 from ecs_input.state.accumulator import Pair, ValueContributor
@@ -66,26 +66,65 @@ class HoldAdapter:
 
 
 class ToggleAdapter(HoldAdapter):
+    """While a context hides its ``latched_binding``, it reads as released, and then resumes."""
+
+    #: The vector of the press that turned it on, and whether a context hides that binding.
+    _vector: Vec2 = ZERO
+    _is_hidden = False
+
+    @property
+    def is_down(self) -> bool:
+        return self.latched_binding is not None and not self._is_hidden
+
     def set_settings(self, settings: ActionSettings) -> None:
-        if (vector := self._output.contributions.get(self._output)) is not None:
-            x, y = vector
-            x = x if settings.invert_x == self.settings.invert_x else 0.0 - x
-            y = y if settings.invert_y == self.settings.invert_y else 0.0 - y
-            self._sample.set_contribution(self._output, (x, y))
+        if binding := self.latched_binding:
+            old_scale, scale = (
+                get_scale(each, binding.source) for each in (self.settings, settings)
+            )
+            self._vector = Vec2(
+                *(
+                    0.0 - n if old * new < 0 else n
+                    for n, old, new in zip(self._vector, old_scale, scale, strict=True)
+                )
+            )
+            if self.is_down:
+                self._sample.set_contribution(self._output, self._vector)
         super().set_settings(settings)
+
+    def set_hidden(self, is_hidden: bool) -> None:
+        if is_hidden != self._is_hidden:
+            self._is_hidden = is_hidden
+            self._set_output(*((CANCEL, None) if is_hidden else (PRESS, self._vector)))
+
+    def repeat_press(self) -> None:
+        """Press again, for the entities that need a fresh press."""
+        self.set_hidden(True)
+        self.set_hidden(False)
+
+    def turn_off(self) -> None:
+        self.latched_binding = None
+        self._set_output(RELEASE, None)
 
     def _handle_edge(self, binding: CompiledBinding, kind: EdgeKind) -> None:
         if kind is not PRESS:
             return
-        if self.latched_binding:
-            self.latched_binding = None
-            self._set_output(RELEASE, None)
+        if self.is_down and not self._is_unseen(binding.action_id):
+            self.turn_off()
             return
+        self._set_output(CANCEL, None)
         vector = Vec2(*self._vectors.get(binding, ZERO))
         if not binding.is_digital:  # a trigger presses part of the way, and stays fully pulled
             vector = vector.normalized() * Vec2(*binding.vector).length()
-        self.latched_binding = binding
+        self.latched_binding, self._vector, self._is_hidden = binding, vector, False
         self._set_output(PRESS, vector)
+
+    def _is_unseen(self, action_id: ActionId) -> bool:
+        """Return whether the player sees the action as up, so that a press must turn it on."""
+        sample = self._sample
+        if any(edge.action_id == action_id for edge in sample.edges):
+            return False
+        holds = sample.list_follower_holds(action_id)
+        return action_id in sample.tick_state.get_filtered_ids() or (bool(holds) and not any(holds))
 
 
 class AutoRepeatAdapter(HoldAdapter):

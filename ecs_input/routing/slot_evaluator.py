@@ -3,6 +3,7 @@
 from ecs_input.controls.action_edge import CANCEL
 from ecs_input.controls.actions import ActionId
 from ecs_input.controls.analog import AnalogResponse
+from ecs_input.controls.control_info import Control
 from ecs_input.controls.source import have_same_modifiers
 from ecs_input.mapping.frozen_map import FrozenActionMap, ResolvedBinding
 from ecs_input.mapping.player_settings import HoldMode, PlayerSettings
@@ -19,7 +20,7 @@ from ecs_input.routing.context_stack import (
 )
 from ecs_input.routing.device_evaluator import DeviceEvaluator
 from ecs_input.routing.device_state import DeviceState
-from ecs_input.routing.hold_modes import HoldAdapter, create_hold_adapter
+from ecs_input.routing.hold_modes import HoldAdapter, ToggleAdapter, create_hold_adapter
 
 
 class SlotEvaluator:
@@ -66,11 +67,15 @@ class SlotEvaluator:
         self._compiled_entries = entries = self.entries
         frozen_maps, resolver = list_frozen_maps(entries), self._resolver
         has_handlers = len(frozen_maps) < len(entries)
+        self.sample.set_opposites(merge_opposites(frozen_maps))
+        frozen_maps += [
+            e.default_map for e in entries if isinstance(e, ContextLayer) and e.default_map
+        ]
         resolver.can_claim_channels = has_handlers or any(each.has_chords for each in frozen_maps)
         resolver.has_analog_modifiers = any(each.has_analog_chord_modifiers for each in frozen_maps)
-        self.sample.set_opposites(merge_opposites(frozen_maps))
         self.sample.mark_dirty()
         old_adapters = self._update_hold_adapters()
+        resolver.toggled_controls = self._list_toggled_controls()
         for evaluator in self.device_evaluators:
             evaluator.set_table(self._create_table(entries, evaluator.device), self.response)
         migration = BindingMigration(resolver, presses_all)
@@ -80,8 +85,41 @@ class SlotEvaluator:
         for action_id, adapter in old_adapters.items():
             binding = adapter.latched_binding
             is_replaced = adapter is not self._hold_adapters.get(action_id)
-            if is_replaced or (binding and not self._is_live(binding)):
+            is_hidden = binding is not None and not self._is_live(binding)
+            if is_replaced or (binding and is_hidden and not self._is_bound(binding)):
                 adapter.cancel_output()
+            elif binding and isinstance(adapter, ToggleAdapter):
+                adapter.set_hidden(is_hidden)
+
+    def list_toggles(self) -> list[tuple[ActionId, ToggleAdapter]]:
+        """Return each action that a toggle has turned on, whether or not a context hides it."""
+        return [
+            (action_id, adapter)
+            for action_id, adapter in self._hold_adapters.items()
+            if isinstance(adapter, ToggleAdapter) and adapter.latched_binding
+        ]
+
+    def _list_toggled_controls(self) -> list[tuple[Control, ToggleAdapter]]:
+        return [
+            (source.control, adapter)
+            for action_id, adapter in self._hold_adapters.items()
+            if isinstance(adapter, ToggleAdapter)
+            for frozen_map in list_frozen_maps(self._compiled_entries)
+            for source in frozen_map.sources_by_action.get(action_id, ())
+            if not source.modifiers
+        ]
+
+    def _is_bound(self, binding: CompiledBinding) -> bool:
+        """Return whether the stack still has the row of ``binding``, and its device the control."""
+        device = binding.device
+        if device.available_codes is not None and device.available_codes.isdisjoint(binding.codes):
+            return False
+        return any(
+            binding.source
+            in entry.get_map(device.is_on_screen).sources_by_action.get(binding.action_id, ())
+            for entry in self._compiled_entries
+            if isinstance(entry, ContextLayer)
+        )
 
     def _update_hold_adapters(self) -> dict[ActionId, HoldAdapter]:
         """Follow the settings, and return the previous adapters. An unchanged one is kept."""

@@ -2,13 +2,14 @@
 
 from enum import Enum
 from functools import cache
-from itertools import batched, product
-from math import sqrt
+from itertools import batched, chain, product
+from math import isfinite, sqrt
 from struct import Struct
 from typing import Any, Final
 from zlib import crc32
 
 import msgpack
+from attrs import evolve
 
 from ecs_input.controls.action_edge import ActionEdge
 from ecs_input.controls.actions import Action, expand_actions
@@ -31,6 +32,7 @@ from ecs_input.serialization.packed_frame import (
     list_stored_edges,
     pack_sections,
 )
+from ecs_input.state.accumulator import Values
 from ecs_input.state.frame import DecodeError, Frame, create_corruption_error
 from ecs_input.state.markers import Markers
 from ecs_input.state.raw_state import NO_AXES, NO_POINTER, GamepadAxes, PointerState
@@ -257,6 +259,9 @@ class FrameCodec:
             values += indices[action_id], palette.get(pack_pair(*vector), vector)
         deltas: list[object] = []
         for action_id in sorted(frame._deltas, key=indices.__getitem__) if frame._deltas else ():
+            # A reader that knows no rates keeps only the last of an action's entries.
+            if rated := frame._rated_deltas.get(action_id):
+                deltas += indices[action_id], (0, 0) if rated == frame._deltas[action_id] else rated
             deltas += indices[action_id], frame._deltas[action_id]
         held = sorted(map(indices.__getitem__, frame._held_ids))
         return [held, edges, values, deltas, _pack_pointer(pointer), pack_axes(axes)]
@@ -278,19 +283,29 @@ class FrameCodec:
                 vector = unpack_vector(vector)
             cursor = pointer.cursor if cursor is None else unpack_vector(cursor)
             edges.append(ActionEdge(order, action_ids[index], kind, vector, device, cursor))
-        return create_frame(
+        totals: Values = {}
+        rated_deltas: Values = {}
+        for index, packed_vector in batched(deltas, 2, strict=True):
+            action_id, total = action_ids[index], unpack_vector(packed_vector)
+            if action_id in totals:
+                rated_deltas[action_id] = totals[action_id] or total
+            totals[action_id] = total
+        frame = create_frame(
             edges,
             frozenset(map(action_ids.__getitem__, held)),
             {
                 action_ids[index]: create_tuple(Vec2, palette[v] if type(v) is int else v)
                 for index, v in batched(values, 2, strict=True)
             },
-            {action_ids[index]: unpack_vector(v) for index, v in batched(deltas, 2, strict=True)},
+            totals,
             pointer,
             axes,
             DEVICES[device_number],
             markers,
         )
+        if not all(map(isfinite, chain.from_iterable(rated_deltas.values()))):
+            raise ValueError("a rate is not finite")
+        return evolve(frame, rated_deltas=rated_deltas) if rated_deltas else frame
 
 
 def _compute_checksum(data: bytes) -> bytes:

@@ -3,18 +3,18 @@
 from collections.abc import Container, Iterable, Mapping
 from typing import Final, Protocol
 
-from ecs_input.controls.action_edge import CANCEL, EdgeKind
+from ecs_input.controls.action_edge import CANCEL, PRESS, ActionEdge, EdgeKind
 from ecs_input.controls.actions import ActionId
 from ecs_input.controls.gamepad import ActiveDevice
 from ecs_input.controls.vec2 import ZERO, Vec2, clamp, create_tuple
-from ecs_input.mapping.frozen_map import Opposites
+from ecs_input.mapping.frozen_map import NEUTRAL_RULES, OppositeRules, Opposites
 from ecs_input.state.edges import (
     EdgeBuffer,
     EdgeCounter,
     Holders,
     update_holders,
 )
-from ecs_input.state.markers import MarkerKind
+from ecs_input.state.markers import Marker, MarkerKind
 
 type Pair = tuple[float, float]
 type Values = dict[ActionId, Vec2]
@@ -90,7 +90,7 @@ class ActionAccumulator(EdgeBuffer):
     def __init__(self, edge_counter: EdgeCounter, cursor: Vec2) -> None:
         super().__init__(edge_counter, cursor)
         self.contributions: dict[ActionId, dict[ValueContributor, Pair]] = {}
-        self.opposites: Mapping[ActionId, Opposites] | None = None
+        self.opposites: Mapping[ActionId, OppositeRules] | None = None
         #: The clamped sum of each action's contributions.
         self.values: Values = {}
         #: Each action's relative motion, which is not clamped and lasts for one tick.
@@ -113,10 +113,10 @@ class ActionAccumulator(EdgeBuffer):
         else:
             return
         x = y = 0.0
+        # With two contributions at most and no rule, nothing can be outvoted.
+        is_plain = self.opposites is None and len(contributor.contributions) < 3
         for added_x, added_y in (
-            self._apply_opposites(contributor)
-            if self.opposites is not None
-            else contributor.vectors
+            contributor.vectors if is_plain else self._apply_opposites(contributor)
         ):
             x += added_x
             y += added_y
@@ -141,40 +141,46 @@ class ActionAccumulator(EdgeBuffer):
             if action_id in self.holders:
                 self.add_marker(action_id, MarkerKind.DIRECTION_CHANGE, vector, device)
 
+    def join_changes(self, order: int) -> None:
+        """Give the presses and markers after ``order`` their action's final vector."""
+        items: list[ActionEdge | Marker] = [edge for edge in self.edges if edge.kind is PRESS]
+        for item in (*items, *self.markers):
+            if item.order > order and item.action_id in self.values:
+                item.vector = self.values[item.action_id]
+
     def is_holder(self, contributor: ValueContributor) -> bool:
         if contributor.target is not None:
             return contributor.target.is_holder(contributor)
         return contributor in self.holders.get(contributor.action_id, ())
 
-    def set_opposites(self, opposites: Mapping[ActionId, Opposites]) -> None:
+    def set_opposites(self, opposites: Mapping[ActionId, OppositeRules]) -> None:
         if opposites != (self.opposites or {}):
             self.opposites = opposites or None
             for contributions in filter(None, self.contributions.values()):
                 self.set_contribution(*next(iter(contributions.items())))  # sums them again
 
     def _apply_opposites(self, contributor: ValueContributor) -> Iterable[Pair]:
-        rule = (self.opposites or {}).get(contributor.action_id)
-        return (
-            contributor.vectors
-            if rule is None
-            else _overrule_opposites(contributor.contributions, rule)
+        """Return the contributions, with those of buttons as one."""
+        rules = (self.opposites or {}).get(contributor.action_id, NEUTRAL_RULES)
+        items = contributor.contributions.items()
+        buttons = [vector for each, vector in items if each.is_digital]
+        x = _sum_buttons(
+            [x for x, _ in buttons if x],
+            Opposites.NEUTRAL if rules.x_rule is Opposites.UP_WINS else rules.x_rule,
         )
+        y = _sum_buttons([y for _, y in buttons if y], rules.y_rule)
+        return [(x, y), *(vector for each, vector in items if not each.is_digital)]
 
 
-def _overrule_opposites(
-    contributions: dict[ValueContributor, Pair], rule: Opposites
-) -> Iterable[Pair]:
-    """Yield the contributions, without the components of buttons that an opposite one overrules."""
-    items = (
-        reversed(contributions.items()) if rule is Opposites.LAST_WINS else contributions.items()
-    )
-    winning_x = winning_y = 0.0
-    for contributor, (x, y) in items:
-        if contributor.is_digital:
-            winning_x, winning_y = winning_x or x, winning_y or y
-            yield x if x * winning_x > 0 else 0.0, y if y * winning_y > 0 else 0.0
-        else:
-            yield x, y
+def _sum_buttons(values: list[float], rule: Opposites) -> float:
+    """Return the sum of buttons' ``values`` on one axis, which are in order of pressing."""
+    positive, negative = sum(n for n in values if n > 0), sum(n for n in values if n < 0)
+    if not (positive and negative):
+        return positive + negative
+    if rule is Opposites.NEUTRAL:  # a second key for one direction adds nothing against the other
+        return min(positive, max(1.0, *values)) + max(negative, min(-1.0, *values))
+    is_up = rule is Opposites.UP_WINS or values[-1 if rule is Opposites.LAST_WINS else 0] < 0
+    return negative if is_up else positive
 
 
 def add_vector(values: Values, action_id: ActionId, vector: Pair) -> None:

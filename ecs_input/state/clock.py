@@ -92,6 +92,11 @@ class Clock:
             self.millihertz and self.dt == get_tick_length(self.tick, self.millihertz)
         )
 
+    def get_nominal_seconds(self) -> float:
+        """Return the tick's length, without the nanosecond by which a fixed rate's varies."""
+        is_fixed = self.millihertz and self.dt == get_tick_length(self.tick, self.millihertz)
+        return 1000 / self.millihertz if is_fixed else self.dt / SECOND
+
     def get_age(self, time: int) -> int:
         """Return the nanoseconds since ``time``, without stalls."""
         return self.now - time - MAX_TICK_LENGTH * sum(end > time for end in self.stall_times)

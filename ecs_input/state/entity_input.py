@@ -132,6 +132,11 @@ class EntityInputMerger:
                     [s.omit_disabled(s.input_deltas) for s in owner_states if s.input_deltas],
                     is_clamped=False,
                 )
+                if deltas:
+                    rated = [
+                        s.omit_disabled(s.rated_deltas) for s in owner_states if s.input_deltas
+                    ]
+                    state.rated_deltas = sum_values(rated, is_clamped=False)
                 state.pointer, state.axes = owner_view.pointer, owner_view.axes
                 state.device = owner_view.device
             if self._needs_reconciliation:

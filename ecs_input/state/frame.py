@@ -59,6 +59,8 @@ class Frame:
     _markers: Markers = ()
     #: What a ghost reads in its place, if that differs.
     _ghost_step: GhostStep | None = field(default=None, eq=False)
+    #: The part of ``_deltas`` that rows with a rate add, and will add again in the next tick.
+    _rated_deltas: Values = field(factory=dict, eq=False)
 
     def only(self, *actions: Action | type[Enum]) -> Frame:
         """Return the frame without the other actions. The pointer and the raw reads stay.
@@ -75,10 +77,16 @@ class Frame:
             deltas={each: vector for each, vector in self._deltas.items() if each in kept_ids},
             markers=tuple(m for m in self._markers if m.action_id in kept_ids or m == STALL_MARKER),
             ghost_step=None,
+            rated_deltas={a: vector for a, vector in self._rated_deltas.items() if a in kept_ids},
         )
 
     def steady(self) -> Frame:
         """Return the next tick if nothing changes, which predicts a peer's late input."""
+        frame, deltas = self._without_motion(), self._rated_deltas
+        return evolve(frame, deltas=deltas, rated_deltas=deltas) if deltas else frame
+
+    def _without_motion(self) -> Frame:
+        """Return what a recording means by a tick with no frame."""
         pointer = self._pointer.get_steady_state()
         return Frame((), self._held_ids, self._values, {}, pointer, self._axes, self._device)
 

@@ -1,7 +1,7 @@
 """One slot's input since the last tick."""
 
 from bisect import insort
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from operator import attrgetter
 from typing import Final, NamedTuple
 
@@ -17,6 +17,7 @@ from ecs_input.state.accumulator import (
     ActionAccumulator,
     Values,
     add_vector,
+    sum_values,
 )
 from ecs_input.state.cursor_driver import CursorDriver
 from ecs_input.state.edges import MAX_EDGE_COUNT, EdgeCounter, Holders
@@ -57,10 +58,12 @@ class SlotSample(ActionAccumulator):
         "device",
         "has_virtual_cursor",
         "is_dirty",
+        "list_follower_holds",
         "needs_reconciliation",
         "pad_axes",
         "pending_frame",
         "pointer",
+        "release_toggles",
         "tick_state",
     )
 
@@ -90,6 +93,10 @@ class SlotSample(ActionAccumulator):
         self._device_frame: Frame | None = None
         #: Whether a frame or a restore has made the slot's state differ from the hardware's.
         self.needs_reconciliation = False
+        #: For ``HoldMode.TOGGLE``; the runtime sets both. The first returns whether each entity
+        #: that follows the slot holds an action. The second turns one off, or with None all.
+        self.list_follower_holds: Callable[[ActionId], list[bool]] = lambda _: []
+        self.release_toggles: Callable[[ActionId | None], None] = lambda _: None
 
     def mark_dirty(self) -> None:
         if not self.is_dirty:
@@ -118,14 +125,14 @@ class SlotSample(ActionAccumulator):
         """Make the slot's next tick, and consume the edges and motion so far."""
         edges: Sequence[ActionEdge]
         edges, markers = self.take_edges() if self.edges or self.markers else _NO_EDGES
-        if self.velocities:
-            self._add_velocities()
+        rated_deltas = self._add_velocities() if self.velocities else NO_VALUES
         deltas = NO_VALUES
         if self.deltas:
             deltas, self.deltas = self.deltas, {}
         if self.pending_frame is not None:
             self.commit_override()
             return
+        self.tick_state.rated_deltas = rated_deltas
         state, held_ids, values = self.tick_state, self.holders, self.values.copy()
         if self._has_code:
             state.set_disabled_ids(self.code_input.disabled_ids)
@@ -223,10 +230,13 @@ class SlotSample(ActionAccumulator):
             }
             self._device_frame = Frame((), frame._held_ids.difference(code_input.held_ids), values)
 
-    def _add_velocities(self) -> None:
-        seconds = self.tick_state.clock.dt / SECOND
+    def _add_velocities(self) -> Values:
+        """Add this tick's motion from the rows with a rate, and return it."""
+        seconds, rated_deltas = self.tick_state.clock.get_nominal_seconds(), dict[ActionId, Vec2]()
         for contributor, (x, y) in self.velocities.items():
-            add_vector(self.deltas, contributor.action_id, (x * seconds, y * seconds))
+            add_vector(rated_deltas, contributor.action_id, (x * seconds, y * seconds))
+        self.deltas = sum_values((self.deltas, rated_deltas), is_clamped=False)
+        return rated_deltas
 
     def _move_cursor(self, values: Values, deltas: Values) -> bool:
         """Put the virtual cursor into the next tick. Return whether the tick after it differs."""

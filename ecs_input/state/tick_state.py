@@ -32,6 +32,7 @@ class PublishedFields(NamedTuple):
     markers: Markers
     input_values: Values
     input_deltas: Values
+    rated_deltas: Values
     pointer: PointerState
     axes: GamepadAxes
     device: ActiveDevice
@@ -98,6 +99,8 @@ class TickState:
         self.input_edges: Sequence[ActionEdge] = ()
         self.markers: Markers = ()
         self.input_values = self.input_deltas = NO_VALUES
+        #: While there are ``input_deltas``, the part of them that rows with a rate add.
+        self.rated_deltas = NO_VALUES
         self.pointer, self.axes, self.device = NO_POINTER, NO_AXES, NO_DEVICE
         self.applied_frame: Frame | None = None
         #: Whether gestures swap left and right. It is the game's state, and so is in no frame.
@@ -161,7 +164,7 @@ class TickState:
         input_edges = self.reconcile_input(frame._edges, frame._held_ids, frame._values)
         filtered_ids = self.get_filtered_ids()
         self.commit_input(input_edges, frame._markers, frame._values, frame._deltas)
-        self.applied_frame = frame
+        self.applied_frame, self.rated_deltas = frame, frame._rated_deltas
         if input_edges is not frame._edges:
             # Listeners get the reconciled edges, while the reads are exactly the frame's.
             input_ids = set(map(id, input_edges))
@@ -292,6 +295,8 @@ class TickState:
             self.axes,
             self.device,
             self.markers,
+            None,
+            self.rated_deltas if self.input_deltas else NO_VALUES,
         )
 
     @property

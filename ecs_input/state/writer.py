@@ -1,6 +1,6 @@
 """The calls with which code drives a slot or an entity, and the input that they leave."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Final, Protocol
 
 from ecs_input.controls.action_edge import FIRST_ORDER, PRESS, RELEASE
@@ -58,6 +58,10 @@ class WriteTarget(Protocol):
     def begin_write(self) -> CodeInput:
         """Return the input from code, and have the next tick read it."""
 
+    @property
+    def release_toggles(self) -> Callable[[ActionId | None], None]:
+        """Turns off an action that the player's ``HoldMode.TOGGLE`` holds, or with None all."""
+
 
 class ActionWriter:
     """Input from code. It is read from the next tick on, and until it is changed."""
@@ -78,10 +82,12 @@ class ActionWriter:
         """Undo ``press`` and ``set_vector``. A device that holds the action still does.
 
         Args:
-            action: The action to release. If a ``Toggle`` derives it, the toggle is turned off.
+            action: The action to release. If a ``Toggle`` or the player's hold mode has
+                toggled it on, it is turned off.
         """
         action_id, code_input = get_action_id(action), self._write_target.begin_write()
         self._release_input(action, code_input)
+        self._write_target.release_toggles(action_id)
         if (graph := self._tick_state.graph) and action_id in graph.latching_ids:
             code_input.reset_latch(action_id)
 
@@ -138,10 +144,11 @@ class ActionWriter:
         self._write_target.begin_write().disabled_ids -= {action_id}
 
     def release_all(self) -> None:
-        """Release everything that code holds, and turn off each ``Toggle`` that is on."""
+        """Release everything that code holds, and turn off each toggle that is on."""
         code_input, state = self._write_target.begin_write(), self._tick_state
         for action_id in sorted(code_input.values, key=repr):
             self._release_input(get_action(action_id), code_input)
+        self._write_target.release_toggles(None)
         for action_id in state.graph.latching_ids if state.graph else ():
             if action_id in state.press_times:
                 code_input.reset_latch(action_id)

@@ -141,6 +141,11 @@ class EventDispatcher:
     def list_subscriptions(self, listener_type: type[ActionListener]) -> dict[int, Subscription]:
         return self._index.copy_subscriptions([listener_type], is_current_world=True)[listener_type]
 
+    def list_holds(self, action_id: ActionId, slot: int) -> list[bool]:
+        """Return whether each listener of an action on ``slot`` has received its press."""
+        pressed = self._press_tracker.presses.get((action_id, slot), NO_COMPONENTS)
+        return [each.key in pressed for each in self._index.get_subscriptions(action_id, slot)]
+
     def rebind_listeners(self) -> None:
         """Move what has been restored to the listeners that the world has now."""
         if self._restored_subscriptions is not None:

@@ -1,6 +1,6 @@
 """Finds the ``Interactable`` entities that a slot can reach."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from ecs_input.components.interactable import Interactable, invalid_interactables
 from ecs_input.components.owner import Owner, get_owner_slot
@@ -8,9 +8,7 @@ from ecs_input.controls.area import Area, validate_area
 from ecs_input.controls.slots import ANY, AnySlot
 from ecs_input.controls.vec2 import Vec2, validate_vector
 from ecs_input.interaction.navigation import Layout
-from ecs_input.state.tick_observer import TickObserver
 from ecs_input.systems.esper_adapter import EntityTables
-from ecs_input.systems.runtime import InputRuntime
 
 
 class InteractableIndex:
@@ -87,30 +85,6 @@ class InteractableIndex:
                 component := self.find_component(entity, slot)
             ):
                 yield entity, component
-
-
-class TickRecord(TickObserver):
-    """Counts a platform's ticks, and notes what existed when each one's presses were made."""
-
-    def __init__(self, runtime: InputRuntime) -> None:
-        self._runtime = runtime
-        self.tick_count = 0
-        #: The components at the start of the last tick with a press.
-        self.components: Mapping[int, Interactable] = {}
-
-    def _observe_tick(self) -> None:
-        self.tick_count += 1
-        for state in self._runtime.state._changed_states:
-            if state.press_counts:
-                self.record_components()
-                break
-
-    _observe_resimulated_tick = _observe_tick
-
-    def record_components(self) -> None:
-        tables = self._runtime.worlds.updater.tables
-        records, entities = tables.records, tables.entities_by_type.get(Interactable, ())
-        self.components = {entity: records[entity][Interactable] for entity in entities}
 
 
 def get_area(entity: int, component: Interactable) -> Area:

@@ -1,7 +1,8 @@
 """Focuses, activates and drags the ``Interactable`` entities of a world."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import takewhile
 from math import inf
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from ecs_input.components.interactable import (
 from ecs_input.controls.action_edge import PRESS, ActionEdge
 from ecs_input.controls.actions import Action, get_action_id
 from ecs_input.controls.area import Area
-from ecs_input.controls.gamepad import TOUCH_DEVICE, DeviceKind
+from ecs_input.controls.gamepad import KEYBOARD_AND_MOUSE, TOUCH_DEVICE
 from ecs_input.controls.slots import ANY, AnySlot, expand_slot, validate_slot
 from ecs_input.controls.validation import format_value, validate_number
 from ecs_input.controls.vec2 import Vec2
@@ -26,12 +27,12 @@ from ecs_input.state.tick_state import TickState
 from ecs_input.systems.esper_adapter import RegistrationHook
 from ecs_input.systems.interactable_index import (
     InteractableIndex,
-    TickRecord,
     convert_cursor,
     get_area,
 )
 from ecs_input.systems.runtime import InputRuntime, Stage
 from ecs_input.systems.stage_processor import find_processor, get_runtime
+from ecs_input.systems.tick_queue import get_tick_queue
 
 
 class _Target(NamedTuple):
@@ -95,6 +96,22 @@ class _SlotInteraction:
     def is_reachable(self, target: _Target) -> bool:
         return self._index.find_component(target.entity, self.slot) is target.component
 
+    def reaches_focus(self) -> bool:
+        return self._index.find_component(self.focus.find_entity(), self.slot) is not None
+
+    def is_pointing(self, click: ActionEdge) -> bool:
+        """Return whether the player means what the cursor is on, and not what has the focus."""
+        if (
+            not self.state.pointer.is_on_screen
+            or (target := self.find_target(click.cursor)) is None
+        ):
+            return False
+        return (
+            self.tracker.is_leading
+            or bool(self.state.pointer.cursor_delta)
+            or self.focus.find_entity() in (None, target.entity)
+        )
+
     def confirm_focus(self, edge: ActionEdge) -> None:
         entity = self.focus.find_entity()
         if entity is not None and (component := self._index.find_component(entity, self.slot)):
@@ -105,6 +122,7 @@ class _SlotInteraction:
     def take_step(self, step: ActionEdge, wraps: bool) -> None:
         if (entity := self.focus.find_entity()) is None:
             return
+        self._world.mark_resting(self.focus)
         component = self._index.find_component(entity, self.slot)
         if component and component.on_adjust and step.vector.x:
             self._send_event(
@@ -207,9 +225,13 @@ class _WorldInteraction:
     def __init__(self, runtime: InputRuntime, navigate: Action, shares_focus: bool) -> None:
         self.name, self.runtime = esper.current_world, runtime
         self.index = index = InteractableIndex(runtime.player_count)
-        self.tick_record = _get_tick_record(runtime)
+        self.queue = get_tick_queue(runtime)
         #: The ``tick_count`` of the last tick that was acted on.
-        self.tick_count = -2
+        self.tick_count = self.queue.tick_count
+        #: The components that existed at the presses of the tick that is being acted on.
+        self.components: Mapping[int, Interactable] = {}
+        #: False until the first tick, if the mouse had reported no position by now.
+        self.is_mouse_resting = runtime.device_set.mouse.position is not None
         shared_focus = _Focus(index, ANY)
         self.slots = [
             _SlotInteraction(
@@ -225,7 +247,13 @@ class _WorldInteraction:
         is_dragged = any(
             press and press.is_dragging and press.target == target for press in presses
         )
-        return self.tick_record.components.get(target.entity) is target.component and not is_dragged
+        return self.components.get(target.entity) is target.component and not is_dragged
+
+    def mark_resting(self, focus: _Focus) -> None:
+        """Note that something other than a pointer has set ``focus``."""
+        for each in self.slots:
+            if each.focus is focus:
+                each.tracker.mark_resting()
 
     def forget_hits(self) -> None:
         for each in self.slots:
@@ -304,57 +332,82 @@ class InteractionProcessor(RegistrationHook):
             )
         for number in expand_slot(slot, len(world.slots)):
             world.slots[number].focus.set_entity(entity)
+            world.mark_resting(world.slots[number].focus)
 
     def process(self, *args: object, **kwargs: object) -> None:
         """Act on this tick's input. Only esper calls this."""
-        is_first_use = not self._worlds
         world = self._get_world()
-        if is_first_use:  # it was added before the platform, so its record has missed this tick
-            world.tick_record.record_components()
-        last_count, world.tick_count = world.tick_count, world.tick_record.tick_count
-        if last_count == world.tick_count:  # esper repeats a processor when another is added
-            return
+        queue, errors = world.queue, list[Exception]()
         if invalid_interactables:
             world.index.validate_areas()
-        errors = []
-        for call in self._list_calls(world, is_continuous=last_count + 1 == world.tick_count):
-            try:
-                call()
-            except Exception as error:  # raised now, it would lose the other players' input
-                errors.append(error)
+        world.forget_hits()
+        while world.tick_count < queue.tick_count and world.name == esper.current_world:
+            for call in self._list_next_calls(world):
+                try:
+                    call()
+                except Exception as error:  # raised now, it would lose the other players' input
+                    errors.append(error)
         world.update_focuses()
         if errors:
             raise errors[0]
 
-    def _list_calls(
-        self, world: _WorldInteraction, is_continuous: bool
-    ) -> list[Callable[[], None]]:
-        """Return what each slot does in this tick, in the order that it happened."""
-        first_calls, last_calls = list[Callable[[], None]](), list[Callable[[], None]]()
-        edges: list[tuple[ActionEdge, _SlotInteraction]] = []
-        changed_states = world.runtime.state._changed_states
-        for each in world.slots:
-            state, tracker, each.last_hit = each.state, each.tracker, None
-            if not is_continuous:
+    def _list_next_calls(self, world: _WorldInteraction) -> list[Callable[[], None]]:
+        """Take the next tick with any input, and return what the slots did in it, in order."""
+        queue, calls = world.queue, list[Callable[[], None]]()
+        if world.tick_count < queue.start_count:
+            for each in world.slots:
                 each.repeater.reset()
-            if state.edges or self._navigate_id in state.press_times:
-                edges += ((step, each) for step in each.repeater.list_steps(state))
-            if is_continuous and tracker.press is None and state not in changed_states:
-                continue
-            tracker.begin_tick(state.pointer, is_continuous)
-            if tracker.press and not each.is_reachable(tracker.press.target):
-                first_calls.append(tracker.cancel_press)
-            edges += ((edge, each) for edge in self._select_edges(state))
-            last_calls.append(partial(tracker.end_tick, self._click_id in state.press_times))
-        edges.sort(key=lambda item: item[0].order)
-        return [*first_calls, *(partial(self._handle_edge, *item) for item in edges), *last_calls]
+                each.tracker.reset(world.is_mouse_resting or world.runtime.is_replaying)
+                calls.append(each.tracker.cancel_press)
+            world.is_mouse_resting = True
+        unseen_ticks = [*takewhile(lambda item: item[0] > world.tick_count, reversed(queue.ticks))]
+        world.tick_count, tick = unseen_ticks[-1] if unseen_ticks else (queue.tick_count, None)
+        for each in world.slots:
+            if each.tracker.press and not each.is_reachable(each.tracker.press.target):
+                calls.append(each.tracker.cancel_press)
+        if tick is None:
+            return calls
+        world.components, last_calls = tick.components, list[Callable[[], None]]()
+        edges: list[tuple[ActionEdge, _SlotInteraction]] = []
+        for slot, state in tick.slots.items():
+            each = world.slots[slot]
+            each.tracker.begin_tick(state.pointer, tick.is_picture_changed)
+            if state.edges or self._navigate_id in state.held_ids:
+                steps = each.repeater.list_steps(state, tick.clock)
+                edges += ((edge, each) for edge in (*steps, *self._select_edges(each, state.edges)))
+            last_calls.append(partial(each.tracker.end_tick, self._click_id in state.held_ids))
+        if edges:
+            edges.sort(key=lambda item: item[0].order)
+            calls += (partial(self._handle_edge, *item) for item in self._omit_shared_keys(edges))
+        return calls + last_calls
 
-    def _select_edges(self, state: TickState) -> list[ActionEdge]:
+    def _select_edges(
+        self, interaction: _SlotInteraction, edges: Sequence[ActionEdge]
+    ) -> list[ActionEdge]:
+        """Return the clicks and confirms. One control for both does only one: whichever led."""
+        clicks = [edge for edge in edges if edge.action_id == self._click_id]
+        confirms = [e for e in edges if e.action_id == self._confirm_id and e.kind is PRESS]
+        for click in [edge for edge in clicks if edge.kind is PRESS]:
+            for confirm in confirms:
+                if abs(confirm.order - click.order) == 1 and confirm.device == click.device:
+                    is_pointing = interaction.is_pointing(click)
+                    (confirms if is_pointing else clicks).remove(confirm if is_pointing else click)
+                    break
+        return [*clicks, *confirms]
+
+    def _omit_shared_keys(
+        self, edges: list[tuple[ActionEdge, _SlotInteraction]]
+    ) -> list[tuple[ActionEdge, _SlotInteraction]]:
+        """Slots that share the keyboard each get a key, which must move a shared focus once."""
+        first_slots: dict[object, int] = {}
         return [
-            edge
-            for edge in state.edges
-            if edge.action_id == self._click_id
-            or (edge.action_id == self._confirm_id and edge.kind is PRESS)
+            (edge, each)
+            for edge, each in edges
+            if not self._shares_focus
+            or edge.device != KEYBOARD_AND_MOUSE
+            or not each.reaches_focus()
+            or first_slots.setdefault((edge.action_id, edge.kind, edge.vector), each.slot)
+            == each.slot
         ]
 
     def _handle_edge(self, edge: ActionEdge, interaction: _SlotInteraction) -> None:
@@ -362,25 +415,15 @@ class InteractionProcessor(RegistrationHook):
             interaction.tracker.handle_edge(edge)
             return
         interaction.tracker.move_cursor(edge.cursor)
-        if edge.action_id != self._confirm_id:
-            interaction.take_step(edge, self._wraps)
-        elif not self._is_also_click(edge, interaction):
+        if edge.action_id == self._confirm_id:
             interaction.confirm_focus(edge)
-
-    def _is_also_click(self, edge: ActionEdge, interaction: _SlotInteraction) -> bool:
-        """Return whether one button both confirms and clicks, and there is something to click."""
-        has_click = any(
-            other.action_id == self._click_id
-            and other.kind is PRESS
-            and other.device == edge.device
-            and edge.device.kind is DeviceKind.GAMEPAD
-            for other in interaction.state.edges
-        )
-        return has_click and interaction.find_hovered_entity() is not None
+        else:
+            interaction.take_step(edge, self._wraps)
 
     def _handle_registration(self) -> None:
         if find_processor(Stage.PLATFORM):
-            self._get_world()
+            world = self._get_world()
+            world.tick_count = world.queue.tick_count  # the presses before this are not its own
 
     def _get_slot(self, slot: int) -> _SlotInteraction:
         slots = self._get_world().slots
@@ -401,13 +444,3 @@ class InteractionProcessor(RegistrationHook):
             )
             world.index.minimum_layer = self._minimum_layer
         return world
-
-
-def _get_tick_record(runtime: InputRuntime) -> TickRecord:
-    """Return the platform's one record. From its creation on, a finger is told from the mouse."""
-    for observer in runtime.observers:
-        if isinstance(observer, TickRecord):
-            return observer
-    runtime.observers.add(record := TickRecord(runtime))
-    runtime.device_set.touch.has_finger_reader = True
-    return record

@@ -338,10 +338,12 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
             raise_order_error("PlatformProcessor", "was added twice")
         processors = list_processors()
         self._last_stage, self._later_processors = max(processors), list(processors.values())[1:]
-        if world != runtime.worlds.updater.world:
+        if is_other_world := world != runtime.worlds.updater.world:
             for observer in runtime.observers.copy():
                 observer._prepare_world_switch()
         runtime.worlds.enter_current_world()
+        if is_other_world:
+            runtime.resume_toggles()
         self._loop_monitor.record_tick()
         needs_check = self._loop_monitor.is_active or runtime.repeat_guard.reordered_calls
         self._worlds.validated_world = None if needs_check else world

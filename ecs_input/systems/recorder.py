@@ -93,7 +93,7 @@ class Recorder(ObservingProcessor):
         for each in state._slot_states if has_start else state._changed_states:
             frame, last_frame = each.get_frame(), last_frames.get(slot := each.slot or 0)
             # A slot with a running gesture has a tick of its own even when its input is steady.
-            if frame._edges or last_frame is None or frame != last_frame.steady():
+            if frame._edges or last_frame is None or frame != last_frame._without_motion():
                 frames[slot] = frame
         tick.frames, tick.last_frames = (
             frames or None,

@@ -11,6 +11,8 @@ from typing import Final, NamedTuple, Protocol
 import esper
 
 from ecs_input.backend.base import Backend
+from ecs_input.controls.actions import ActionId
+from ecs_input.controls.slots import ANY
 from ecs_input.controls.translation import Translator, active_translators
 from ecs_input.devices.device_set import DeviceSet
 from ecs_input.devices.devices import Devices
@@ -160,6 +162,9 @@ class InputRuntime:
         state._pending, state._worlds = self.pending, self.worlds
         resources = (self.devices, self.bindings, sample, state, self.pending)
         self.resources: dict[type, object] = {type(resource): resource for resource in resources}
+        for slot, slot_sample in enumerate(sample._slot_samples):
+            slot_sample.list_follower_holds = partial(self._list_follower_holds, slot)
+            slot_sample.release_toggles = partial(self._release_toggles, slot)
         self.stage = Stage.NONE
         self.repeat_guard = RepeatGuard()
         #: Whether a replay made this tick; and its notes, unless its format has none.
@@ -199,6 +204,32 @@ class InputRuntime:
         mouse.is_captured, self.is_cursor_visible = is_captured, is_visible
         mouse.update_cursor()
         self.backend.set_pointer_mode(is_captured, is_visible)
+
+    def resume_toggles(self) -> None:
+        """Press each toggle that is on again, for the entities of a world that is entered."""
+        for evaluator in self.router.slot_evaluators if self.clock.is_live else ():
+            for action_id, toggle in evaluator.list_toggles():
+                if toggle.is_down and self._list_follower_holds(evaluator.slot, action_id):
+                    toggle.repeat_press()
+
+    def _list_follower_holds(self, slot: int, action_id: ActionId) -> list[bool]:
+        """Return whether each of the slot's states holds an action; with none, each listener."""
+        updater = self.worlds.updater
+        if updater.world != esper.current_world:
+            return []
+        states = updater.list_states().items()
+        holds = [
+            action_id in state._tick_state.press_times
+            for entity, state in states
+            if updater.get_owner_slot(entity) in (slot, ANY)
+        ]
+        return holds or self.worlds.dispatcher.list_holds(action_id, slot)
+
+    def _release_toggles(self, slot: int, action_id: ActionId | None) -> None:
+        if self.clock.is_live and not self.is_replaying:  # the toggles are the live player's
+            for toggled_id, toggle in self.router.slot_evaluators[slot].list_toggles():
+                if action_id in (None, toggled_id):
+                    toggle.turn_off()
 
     def _close_with(self, handlers: list[Callable[[], None]]) -> None:
         with ExitStack() as cleanup:  # a failure in one step must not leave a motor running

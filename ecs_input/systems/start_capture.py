@@ -84,7 +84,7 @@ def apply_start(runtime: InputRuntime, start: Start, path: Path) -> None:
 
 def _store_reader(reader: Reader, now: int) -> StoredState:
     stored = store_state(reader._tick_state, now)
-    stored["frame"] = reader.frame().steady()
+    stored["frame"] = reader.frame()._without_motion()
     stored["taken"] = convert_to_ages(reader._taken_presses, now)
     return stored
 

@@ -14,7 +14,11 @@ def render_pieces(
 ) -> Surface:
     """Return ``pieces`` from the left, wrapped to ``max_width`` pixels and at each newline."""
     lines = [
-        [font.render(each, True, color) if isinstance(each, str) else each for each in line]
+        [
+            font.render(each, True, color) if isinstance(each, str) else each
+            for each in line
+            if not isinstance(each, str) or font.size(each)[0]
+        ]
         for line in _wrap_pieces(pieces, font, max_width)
     ]
     line_height = max([font.get_linesize(), *(image.height for line in lines for image in line)])

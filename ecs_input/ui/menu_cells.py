@@ -51,6 +51,9 @@ class CellPainter(Painter):
         is_focused = self.focus.place == index
         if cell.select or is_focused:
             self.draw_frame(index, box, theme.raised if cell.chosen else fill)
+        if cell.conflict:
+            bar = Rect(box.left + self._inset, 0, 2 * self.metrics.stroke, box.height // 2)
+            self.draw_bar(bar.move_to(centery=box.centery), theme.warning)
         if cell.prompt and self.measure_cell_width(cell) <= box.width:
             self.draw_image(self.render_glyph(cell.prompt), box)
         elif cell.text:

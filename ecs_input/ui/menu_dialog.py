@@ -82,9 +82,9 @@ def _draw_countdown(
     text = translate_text("Cancel ({seconds} s)", seconds=ceil(capture.remaining or 0))
     width = measure_text(text, painter.metrics.small)
     box = Rect(0, box.top, width, box.height).move_to(centerx=box.centerx)
-    if device.kind is not DeviceKind.TOUCH:
-        family = get_pad_family(device)
-        source = Source(DEFAULT_CANCEL_CONTROLS[bool(family)])
+    family = get_pad_family(device)
+    source = Source(DEFAULT_CANCEL_CONTROLS[bool(family)])
+    if device.kind is not DeviceKind.TOUCH and source.control in capture._options.cancel_controls:
         glyph = painter.render_glyph(
             create_source_prompt(source, family, menu.profile.glyph_family)
         )

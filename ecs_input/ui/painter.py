@@ -11,8 +11,9 @@ from ecs_input.ui.pixel_glyph_art import get_pixel_glyph_height
 from ecs_input.ui.text import TextStyle, create_pixel_style, get_cap_height, render_text, wrap_text
 from ecs_input.ui.theme import Color, Theme, is_pixel_art
 
-#: The size for which smooth text has ``_BODY_SIZE``, and the smallest that is laid out.
+#: The sizes for which smooth text has ``_BODY_SIZE``, and the smallest that is laid out.
 _DESIGN_SIZE: Final = (1280, 720)
+_PORTRAIT_SIZE: Final = (720, 1080)
 _MIN_SIZE: Final = (320, 180)
 _BODY_SIZE: Final = 26
 _MIN_BODY_SIZE: Final = 17
@@ -54,6 +55,8 @@ def compute_metrics(theme: Theme, size: tuple[int, int]) -> Metrics:
     width, height = size
     spacing = theme.spacing
     scale = min(width / _DESIGN_SIZE[0], height / _DESIGN_SIZE[1])
+    if is_portrait := height > width:
+        scale = min(width / _PORTRAIT_SIZE[0], height / _PORTRAIT_SIZE[1])
     theme = evolve(theme, pixel_art=is_pixel_art(theme, is_small=scale < 0.5))
     max_scale = min(width / _MIN_SIZE[0], height / _MIN_SIZE[1])
     if theme.pixel_art:
@@ -81,6 +84,8 @@ def compute_metrics(theme: Theme, size: tuple[int, int]) -> Metrics:
         padding = round((4 + 8 * spacing) * unit)
         radius = round(8 * theme.corner_radius * unit)
     is_tall = height >= _TALL_LINE_COUNT * get_line_height(body)
+    if is_portrait:  # such a screen is held, and touched
+        row_height = max(row_height, min(height // 20, width // 11))
     left = max(padding + gap, (width - _MAX_WIDTH * get_cap_height(body)) // 2)
     top = 2 * padding if is_tall else 2 * gap
     content = (left, top, max(1, width - 2 * left), max(1, height - 2 * top))

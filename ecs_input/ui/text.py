@@ -1,15 +1,19 @@
-"""Measures, wraps and renders text, in a font that has its characters."""
+"""Measures, wraps and renders text, in runs of one font and one direction."""
 
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Final, NamedTuple
 
 import pygame
 from pygame import Surface
 
 from ecs_input.ui.pixel_font import PixelFont
+from ecs_input.ui.text_direction import list_levels, order_runs
 from ecs_input.ui.theme import Color, FontSource, Theme
 
 type Font = pygame.Font | PixelFont
@@ -26,11 +30,13 @@ _FALLBACK_FONT_NAMES: Final = (
     "notosanscjksc,notosanscjkjp,microsoftyahei,yugothic,malgungothic,pingfangsc,hiraginosans,"
     # On macOS, pygame names a font after its file.
     "pingfang,hiraginosansgb,stheitilight,arialunicode,"
-    "arialunicodems,wenquanyimicrohei,droidsansfallback,notosans,dejavusans,segoeui"
+    "arialunicodems,wenquanyimicrohei,droidsansfallback,notosans,dejavusans,segoeui,"
+    "notosansarabic,notosanshebrew,arial"
 )
 #: The size of the outline font that a pixel font falls back to. It is legible in CJK scripts.
 _PIXEL_FALLBACK_SIZE: Final = 16
 _PIXEL_FONT: Final = PixelFont()
+_JOINERS: Final = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 _WHITE: Final = (255, 255, 255)
 
 
@@ -48,39 +54,43 @@ class _ScaledFont(NamedTuple):
     is_pixelated: bool
 
 
+class _Run(NamedTuple):
+    text: str
+    font: _ScaledFont
+    is_right_to_left: bool
+
+
 def create_pixel_style(theme: Theme, pixel_scale: int, font: FontSource = None) -> TextStyle:
     return TextStyle(theme.pixel_font_size or 0, font or theme.font, pixel_scale)
 
 
 @lru_cache(maxsize=256)
 def get_cap_height(style: TextStyle) -> int:
-    return render_text("H", style, _WHITE).get_bounding_rect(128).height or style.size // 2
+    font, factor, _ = next(_iterate_fonts(style))
+    return max(1, round(_measure_capital(font)[1] * factor))
 
 
 @lru_cache(maxsize=8192)
 def measure_text(text: str, style: TextStyle) -> int:
-    font, factor, _ = _select_font(text := _clean_text(text), style)
-    return round(font.size(text)[0] * factor)
+    width = 0
+    for run in _list_runs(text, style):
+        with _shape_run(run) as font:
+            width += round(font.size(run.text)[0] * run.font.factor)
+    return width
 
 
 @lru_cache(maxsize=2048)
 def render_text(text: str, style: TextStyle, color: Color) -> Surface:
     """Return one line. The middle of its capitals is at half of the image's height."""
-    font, factor, is_pixelated = _select_font(text := _clean_text(text), style)
-    if not font.size(text)[0]:
-        return Surface((0, 0))
-    line = font.render(text, not is_pixelated, color)
-    capital = font.render("H", True, _WHITE)
-    bounds = capital.get_bounding_rect(128)
-    top_margin = bounds.top + _measure_overshoot(font, text)
-    bottom_margin = max(0, line.height - top_margin - bounds.height)
-    height = bounds.height + 2 * max(top_margin, bottom_margin)
-    image = Surface((line.width, height), pygame.SRCALPHA)
-    image.fill((*color[:3], 0))
-    image.blit(line, (0, max(0, bottom_margin - top_margin)))
-    if factor >= 1:
-        return pygame.transform.scale_by(image, factor)
-    return pygame.transform.smoothscale(image, [round(each * factor) for each in image.size])
+    images = [_render_run(run, color) for run in _list_runs(text, style)]
+    if len(images) == 1:
+        return images[0]
+    height = max((image.height for image in images), default=0)
+    line, left = Surface((sum(image.width for image in images), height), pygame.SRCALPHA), 0
+    for image in images:
+        line.blit(image, (left, (height - image.height) // 2))
+        left += image.width
+    return line
 
 
 @lru_cache(maxsize=2048)
@@ -102,6 +112,33 @@ def wrap_text(text: str, style: TextStyle, width: int, max_line_count: int = 1) 
         length = _count_fitting_characters(last, ELLIPSIS, style, width)
         lines[max_line_count - 1 :] = [last[:length].rstrip() + ELLIPSIS]
     return tuple(lines)
+
+
+def _render_run(run: _Run, color: Color) -> Surface:
+    text, (_, factor, is_pixelated) = run.text, run.font
+    with _shape_run(run) as font:
+        if not font.size(text)[0]:
+            return Surface((0, 0))
+        line = font.render(text, not is_pixelated, color)
+    cap_top, cap_height = _measure_capital(font)
+    top_margin = max(0, cap_top + _measure_overshoot(font, text))
+    bottom_margin = max(0, line.height - top_margin - cap_height)
+    image = Surface((line.width, cap_height + 2 * max(top_margin, bottom_margin)), pygame.SRCALPHA)
+    image.fill((*color[:3], 0))
+    image.blit(line, (0, max(0, bottom_margin - top_margin)))
+    if factor >= 1:
+        return pygame.transform.scale_by(image, factor)
+    return pygame.transform.smoothscale(image, [round(each * factor) for each in image.size])
+
+
+def _measure_capital(font: Font) -> tuple[int, int]:
+    """Return a capital's top in a line, and its height. A thin font has no solid pixels."""
+    if isinstance(font, PixelFont):
+        bounds = font.render("H", True, _WHITE).get_bounding_rect()
+        return bounds.top, bounds.height
+    metrics = font.metrics("H")[0] if _has_character(font, "H") else None
+    height = metrics[3] if metrics else round(0.7 * font.point_size)
+    return font.get_ascent() - height, height
 
 
 def _measure_overshoot(font: Font, text: str) -> int:
@@ -133,15 +170,44 @@ def _count_fitting_characters(text: str, suffix: str, style: TextStyle, width: i
 
 def _clean_text(text: str) -> str:
     text = unicodedata.normalize("NFC", text[:_MAX_LENGTH])
-    return "".join(each if each.isprintable() else " " for each in text)
+    kept = (each for each in text if each in _JOINERS or unicodedata.category(each) != "Cf")
+    return "".join(each if each.isprintable() or each in _JOINERS else " " for each in kept)
 
 
-def _select_font(text: str, style: TextStyle) -> _ScaledFont:
-    fonts = _iterate_fonts(style)
-    first = next(fonts)
-    if text.isascii() or _has_characters(first.font, text):
-        return first
-    return next((each for each in fonts if _has_characters(each.font, text)), first)
+def _list_runs(text: str, style: TextStyle) -> list[_Run]:
+    """Return the parts of ``text`` that have one font and one direction, from the left."""
+    text, fonts = _clean_text(text), list[_ScaledFont]()
+    for character in text:
+        is_attached = character in _JOINERS or unicodedata.category(character) == "Mn"
+        fonts.append(fonts[-1] if fonts and is_attached else _select_font(character, style))
+    runs = []
+    for (level, font), group in groupby(
+        zip(list_levels(text), fonts, text, strict=True), itemgetter(0, 1)
+    ):
+        runs.append((level, _Run("".join(map(itemgetter(2), group)), font, bool(level % 2))))
+    return [run for _, run in order_runs(runs)]
+
+
+@contextmanager
+def _shape_run(run: _Run) -> Iterator[Font]:
+    """Provide the run's font, set up so that SDL_ttf orders and joins its letters."""
+    font = run.font.font
+    if isinstance(font, PixelFont) or not run.is_right_to_left:
+        yield font
+        return
+    font.set_direction(pygame.DIRECTION_RTL)
+    font.set_script("Arab" if "AL" in map(unicodedata.bidirectional, run.text) else "Hebr")
+    try:
+        yield font
+    finally:
+        font.set_direction(pygame.DIRECTION_LTR)
+        font.set_script("Zzzz")
+
+
+@lru_cache(maxsize=4096)
+def _select_font(character: str, style: TextStyle) -> _ScaledFont:
+    fonts = (each for each in _iterate_fonts(style) if _has_character(each.font, character))
+    return next(fonts, None) or next(_iterate_fonts(style))
 
 
 def _iterate_fonts(style: TextStyle) -> Iterator[_ScaledFont]:
@@ -172,16 +238,14 @@ def _load_font(source: FontSource, size: int) -> pygame.Font:
 def _clear_font_caches() -> None:
     _load_font.cache_clear()
     _has_character.cache_clear()
-
-
-def _has_characters(font: Font, text: str) -> bool:
-    if isinstance(font, PixelFont):
-        return font.has_characters(text)
-    return all(_has_character(font, each) for each in set(text) if not each.isascii())
+    _select_font.cache_clear()
 
 
 @lru_cache(maxsize=4096)
-def _has_character(font: pygame.Font, character: str) -> bool:
+def _has_character(font: Font, character: str) -> bool:
+    if isinstance(font, PixelFont):
+        return font.has_characters(character)
+
     def render_character(each: str) -> bytes:
         if not font.size(each)[0]:
             return b""

@@ -9,6 +9,7 @@ from pygame import Rect, Surface, Vector2
 from ecs_input.components.on_screen import OnScreenStick
 from ecs_input.controls.gamepad import TOUCH_DEVICE, TOUCH_FAMILY
 from ecs_input.controls.source import Source
+from ecs_input.controls.translation import translate_text
 from ecs_input.controls.validation import validate_number, validate_type
 from ecs_input.devices.on_screen_pads import OnScreenControl
 from ecs_input.prompts.labels import create_source_prompt
@@ -16,11 +17,14 @@ from ecs_input.systems.runtime import InputRuntime
 from ecs_input.systems.stage_processor import get_runtime
 from ecs_input.ui.canvas import render_panel
 from ecs_input.ui.glyphs import Glyphs
+from ecs_input.ui.text import TextStyle, measure_text, render_text
 from ecs_input.ui.theme import DEFAULT_THEME, Color
 
 #: The size of a glyph, as a fraction of the shorter side of its button or of its stick's ring.
 _GLYPH_FRACTION: Final = 0.45
 _MIN_GLYPH_HEIGHT: Final = 11
+
+_MAX_ROUND_RATIO: Final = 1.35
 
 
 class TouchOverlay:
@@ -52,7 +56,8 @@ class TouchOverlay:
         picture = Rect(viewport.rect(surface.size)) if viewport else surface.get_rect()
         touch.update_controls()
         for control in reversed(touch.controls):
-            if self.always or runtime.state._slot_states[control.slot].device == TOUCH_DEVICE:
+            is_touched = runtime.state._slot_states[control.slot].device == TOUCH_DEVICE
+            if (self.always or is_touched) and touch.is_live(control):
                 self._draw_control(surface, picture, control, runtime)
 
     def _draw_control(
@@ -75,10 +80,22 @@ class TouchOverlay:
                 deflection = Vector2(touch.get_stick_position(finger, component))
                 label_centre = box.center + deflection * radius
             box = Rect(0, 0, 2 * radius, 2 * radius).move_to(center=box.center)
-        glyph_family = runtime.diagnostics.get_glyph_family(control.slot)
-        prompt = create_source_prompt(Source(control.pad_control), TOUCH_FAMILY, glyph_family)
+        elif any(
+            1 / _MAX_ROUND_RATIO < width * n / height < _MAX_ROUND_RATIO for n in (16 / 9, 9 / 16)
+        ):
+            # It is round on a usual screen, so it stays round when that is turned.
+            box = Rect(0, 0, min(box.size), min(box.size)).move_to(center=box.center)
         glyph_height = min(1024, max(_MIN_GLYPH_HEIGHT, round(min(box.size) * _GLYPH_FRACTION)))
-        glyph = self._glyphs.render(prompt, glyph_height)
+        if component.label is None:
+            glyph_family = runtime.diagnostics.get_glyph_family(control.slot)
+            prompt = create_source_prompt(Source(control.pad_control), TOUCH_FAMILY, glyph_family)
+            glyph = self._glyphs.render(prompt, glyph_height)
+        else:
+            text, style = translate_text(component.label), TextStyle(glyph_height, theme.font)
+            scale_factor = min(1, 0.8 * box.width / max(1, measure_text(text, style)))
+            glyph = render_text(
+                text, style._replace(size=max(4, int(glyph_height * scale_factor))), theme.text
+            )
         alpha = round(255 * (max(0.85, self.opacity) if finger else self.opacity))
         colors = (theme.focus, theme.accent) if finger else (theme.panel, theme.outline)
         if min(box.size) > 0:

@@ -96,6 +96,13 @@ def test_aim_outlasts_the_sticks_return_and_a_pause(rig, aiming, path):
         assert reader.get_aim(DERIVED, ORIGIN) == pytest.approx((0.5**0.5, 0.5**0.5))
 
 
+def test_stick_that_is_eased_off_takes_no_aim(rig, aiming):
+    move_stick(rig, (1, 0))
+    rig.devices.mouse_motion((100, 0), (0, -20))
+    move_stick(rig, *((x / 20, 0) for x in range(20, -1, -1)))
+    assert aiming.get_aim(DERIVED, ORIGIN) == (0, -1)
+
+
 def test_aim_of_another_action_raises(rig, aiming):
     rig.tick()
     with pytest.raises(ValueError, match="is not an Aim"):

@@ -108,7 +108,7 @@ def test_stick_on_a_boundary_makes_one_step(rig, direction_count, positions):
         ("+S 200 +D 2 -S 2 +F 1 -F 1 +F 1", [Act.DASH]),
         ("+S 2 +D -S +F 1", [Act.DASH]),
         ("+D -D +S +D +F -S -D 1", [Act.SAVE]),
-        ("+A 90 -A +S +D -S +F +SPACE 1", [Act.DASH, Act.CHARGE]),
+        ("+A 90 -A +S +D -S +F +SPACE 1", [Act.DASH]),
         ("+S 2 +D 2 -S 18 +F 1", []),
         ("+S 2 -S +D 2 +F 1", []),
         ("+D 2 -D +S 2 +D 2 -S 1 +F 1", [Act.SAVE]),

@@ -91,7 +91,7 @@ def test_real_rest_corrects_a_calibration_that_was_made_in_the_hand(rig):
     assert pad.turn(5).length() / 5 < 0.1
 
 
-def test_requested_calibration_accepts_any_bias(rig):
+def test_requested_calibration_accepts_a_worn_gyros_bias(rig):
     rig.install(GYRO_MAP)
     (pad := SimulatedPad(rig, bias=(0, 12, 0), noise=0.15)).turn(3)
     rig.devices.calibrate_gyro(pad.id)

@@ -409,3 +409,67 @@ def test_replay_repeats_focus_and_drags(screen, rig, tmp_path, seed):
     generator, path = random.Random(seed), tmp_path / "menu.rec"
     live = play_screen("live", Recorder(path), send_random_input)
     assert play_screen("replay", Replay(path), send_random_input) == live
+
+
+def test_shared_keyboard_moves_a_shared_focus_once(screen, rig):
+    _, second, _ = screen.add_list()
+    rig.devices.assign_keyboard(0, 1)
+    screen.tap_keys(Key.DOWN, Key.RETURN)
+    assert screen.take_calls() == [("activate", second)]
+
+
+@pytest.mark.parametrize("cause", ["bump", "resize"])
+def test_mouse_that_was_there_before_takes_no_focus(rig, cause):
+    rig.install(create_actions()).viewport = Viewport(500, 500)
+    rig.devices.resize(1000, 1000)
+    rig.devices.mouse_motion((250, 120))
+    rig.tick()
+    screen = Screen(rig)
+    first, _, _ = screen.add_list()
+    rig.tick()
+    screen.point_at(252, 120) if cause == "bump" else rig.devices.resize(500, 500)
+    assert screen.tap_keys(Key.F1) == [first]
+
+
+@pytest.mark.parametrize("button", [Key.SPACE, PadButton.FACE_SOUTH])
+def test_one_button_for_confirm_and_click_activates_what_led_once(screen, rig, button):
+    actions = create_actions()
+    actions.bind(CLICK, button)
+    rig.bindings.set_actions(actions)
+    rig.connect()
+    _, second, third = screen.add_list()
+    screen.point_at(150, 60)
+    screen.tap_keys(Key.F1, button, Key.DOWN, button)
+    assert screen.take_calls() == [("activate", second), ("activate", third)]
+
+
+def test_ticks_that_ran_no_processor_lose_no_press(screen, rig):
+    _, second, _ = screen.add_list()
+    for key in (Key.DOWN, Key.F1, Key.RETURN, Key.F1):
+        rig.tap(key)
+        rig.platform.run_tick()
+    assert screen.take_calls() == [("activate", second)]
+
+
+def test_press_in_another_world_continues_no_drag(screen, rig, card):
+    screen.point_at(30, 10)
+    screen.take_calls()
+    world = esper.current_world
+    enter_new_world(rig.platform, "pause")
+    rig.release(LEFT)
+    rig.press(LEFT)
+    rig.tick()
+    esper.switch_world(world)
+    assert (screen.take_calls(), screen.events[0].cancelled) == ([("drop", card)], True)
+
+
+def test_replay_starts_with_a_resting_cursor(screen, rig, tmp_path):
+    first, _, _ = screen.add_list()
+    for position, processor in [((150, 110), Recorder), ((900, 900), Replay)]:
+        screen.point_at(*position)
+        rig.tick(2)
+        screen.ui.set_focused_entity(None)
+        with processor(tmp_path / "r") as observer:
+            esper.add_processor(observer)
+            rig.tap(Key.RETURN)
+            assert screen.take_calls() == [("activate", first)]

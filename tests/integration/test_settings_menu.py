@@ -62,8 +62,10 @@ def test_page_offers_what_the_map_and_the_game_imply(player):
         *(
             "Look: mouse sensitivity",
             "Look: stick sensitivity",
-            "Look: invert horizontal",
-            "Look: invert vertical",
+            "Look: invert mouse horizontal",
+            "Look: invert mouse vertical",
+            "Look: invert stick horizontal",
+            "Look: invert stick vertical",
         ),
         *("Sprint: hold mode", "Fire: hold mode", "Rumble strength", "Test rumble", "Button icons"),
         *("Field of view", "Subtitles", "Aim assist"),
@@ -79,8 +81,8 @@ def test_game_can_add_inversion_and_remove_rumble(rig):
     player = open_menu(rig, create_default_map(), invertible=[Act.AIM], rumble=False)
     player.tap(Key.TAB)
     assert list_titles(player.menu) == [
-        "Aim: invert horizontal",
-        "Aim: invert vertical",
+        "Aim: invert stick horizontal",
+        "Aim: invert stick vertical",
         "Button icons",
     ]
 
@@ -100,12 +102,18 @@ def test_each_device_alone_changes_settings_which_are_saved_and_applied(player, 
     player.select_cell("Look: mouse sensitivity")
     if player.device:
         player.tap(player.device[3])
-    for title in ("Look: invert vertical", "Sprint: hold mode", "Subtitles", "Aim assist", "Done"):
+    for title in (
+        "Look: invert mouse vertical",
+        "Sprint: hold mode",
+        "Subtitles",
+        "Aim assist",
+        "Done",
+    ):
         player.select_cell(title)
     profile = load_saved_profile(player)
     sensitivity = 1.1 if player.device else 1.3
     assert dict(profile.action_settings) == {
-        Hero.LOOK: ActionSettings(mouse_sensitivity=sensitivity, invert_y=True),
+        Hero.LOOK: ActionSettings(mouse_sensitivity=sensitivity, mouse_invert_y=True),
         Hero.SPRINT: ActionSettings(hold_mode=HoldMode.TOGGLE),
     }
     assert profile.options == {"field_of_view": 90, "subtitles": False, "aim_assist": "strong"}
@@ -115,7 +123,7 @@ def test_each_device_alone_changes_settings_which_are_saved_and_applied(player, 
 
 def test_click_on_the_left_arrow_selects_the_previous_choice(player):
     player.tap()
-    area = pygame.Rect(dict(player.menu.focus.areas)[5, 0])
+    area = pygame.Rect(dict(player.menu.focus.areas)[7, 0])
     player.game.devices.mouse_motion((area.left + 5, area.centery), (1, 1))
     player.tap(MouseButton.LEFT)
     assert player.menu.focus.cell.text == "Auto-repeat"

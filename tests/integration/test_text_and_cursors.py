@@ -90,6 +90,7 @@ def test_rendered_text_wraps_and_is_cached_until_its_prompt_changes(window, game
     for text in ("Press {jump} to jump", "x" * 40):
         assert render_text(text, max_width=90).width <= 90 < render_text(text).width
     assert render_text("a\n\0\nb").height == 3 * line.height
+    assert render_text("\u200b{jump}\xad").height == line.height
     game.tap(PadButton.FACE_SOUTH)
     game.tick()
     assert render_text().width < line.width

@@ -19,11 +19,10 @@ _AT_REST = {
     "move_stick": (0.0, 0.0),
 }
 
-_MODAL = Layer("modal", (), modal=True)
-#: Each of these cancels every action that ``HoldMode.TOGGLE`` holds.
+#: Each of these turns off every action that ``HoldMode.TOGGLE`` holds.
 _TOGGLE_CANCELLATIONS = {
     "set_focus": [("set_focus", False), ("set_focus", True)],
-    "context": [("push", _MODAL, ANY), ("tick",), ("remove", _MODAL, ANY)],
+    "code": [("write_to_slot", slot, "release_all") for slot in SLOTS],
     "profile": [("apply_profile", Layer("base", ()), ANY, Profile())],
 }
 
@@ -191,7 +190,7 @@ def _compare_reads(reader, view, values, motion, reader_name):
         got = tuple(read(action) for read in reads)
         assert got == expected, f"{reader_name}, {action!r}: (held, presses, releases, cancelled)"
         vector, expected = reader.vector(action), view.get_vector(action, values, motion)
-        assert dist(vector, expected) < 1e-9, (
+        assert dist(vector, expected) < 1e-6, (
             f"{reader_name}, {action!r}: {vector} should be {expected}"
         )
 

@@ -259,7 +259,7 @@ class CommandGenerator:
         return "tick", self.choose(SECONDS)
 
     def return_to_rest(self):
-        return "return_to_rest", self.choose(("set_focus", "context", "profile"))
+        return "return_to_rest", self.choose(("set_focus", "code", "profile"))
 
     def run_in_callback(self):
         return "run_in_callback", self.generate_command(

@@ -4,7 +4,7 @@ Times are in ticks. A function that lists edges returns (tick, phase) pairs.
 """
 
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import copysign, dist, inf
 from typing import NamedTuple
 
@@ -153,9 +153,17 @@ def list_steps(segments, delay, interval):
     return steps
 
 
+def _add_passed_segment(old, new):
+    """A change between two diagonals on one side passes through that side."""
+    side = tuple(a * (a == b) for a, b in zip(old.vector, new.vector, strict=True))
+    is_passed = all((*old.vector, *new.vector)) and any(side) and not all(side)
+    return [new._replace(keys=(side,), end=new.start)] * is_passed + [new]
+
+
 def matches_motion(segments, tick, used_tick, directions, window, charge_time=None):
     """Return whether ``directions`` were entered between ``used_tick`` and ``tick``."""
     past = [segment for segment in segments if segment.start <= tick]
+    past = [*past[:1], *(each for pair in pairwise(past) for each in _add_passed_segment(*pair))]
     first, *others = directions
 
     def is_first(segment):
@@ -163,7 +171,10 @@ def matches_motion(segments, tick, used_tick, directions, window, charge_time=No
 
     for is_match, group in groupby(past, is_first):
         run = list(group)
-        later = iter(segment.vector for segment in past if segment.start >= run[-1].end)
+        vectors = [segment.vector for segment in past if segment.start >= run[-1].end]
+        # A charge's release counts diagonals too.
+        vectors = [(x, 0) for x, _ in vectors] if charge_time else vectors
+        later = iter(vectors)
         if (
             is_match
             and run[-1].end - run[0].start >= (charge_time or 0)

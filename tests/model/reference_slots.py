@@ -2,7 +2,17 @@
 
 from functools import partial
 
-from ecs_input import ANY, Key, MouseAxis, MouseButton, PadButton, PadGyro, PadStick, PadTouchpad
+from ecs_input import (
+    ANY,
+    Key,
+    MouseAxis,
+    MouseButton,
+    PadAxis,
+    PadButton,
+    PadGyro,
+    PadStick,
+    PadTouchpad,
+)
 from tests.model.reference_code import CodeInput
 from tests.model.reference_contexts import ContextsModel
 from tests.model.reference_control_use import ControlUse, rebind_control
@@ -12,12 +22,13 @@ from tests.model.reference_stack import (
     REST,
     CaptureEntry,
     StickHistory,
+    clamp,
     process_position,
     resolve_control,
     sum_vectors,
 )
 from tests.model.reference_values import refine_vector
-from tests.model.rows import SLOTS, Profile, get_parts
+from tests.model.rows import SLOTS, TRIGGERS, Profile, get_parts
 
 PRESS, RELEASE, CANCEL = "press", "release", "cancel"
 KEYBOARD, MOUSE = "keyboard", "mouse"
@@ -66,9 +77,9 @@ class SlotsModel:
         rows = {}
         for row, vector in self._read_rows(slot):
             if not row.rate:
-                rows.setdefault(row.action, []).append(vector)
+                rows.setdefault(row.action, []).append((is_button(row.control), vector))
         return {
-            action: sum_vectors([sum_vectors(rows.get(action, ())), code_input.get_vector(action)])
+            action: sum_vectors([sum_rows(rows.get(action, ())), code_input.get_vector(action)])
             for action in (*code_input.pressed, *code_input.vectors, *rows)
         }
 
@@ -348,3 +359,17 @@ class SlotsModel:
 
 def _expand_slot(slot):
     return SLOTS if slot is ANY else (slot,)
+
+
+def is_button(control):
+    return not isinstance(control, PadStick | PadAxis) and control not in TRIGGERS
+
+
+def sum_rows(rows):
+    """Opposite buttons cancel by direction, however many there are of each."""
+    totals = []
+    for axis in (0, 1):
+        values = [vector[axis] for is_digital, vector in rows if is_digital]
+        sums = [sum(n for n in values if n * sign > 0) for sign in (1, -1)]
+        totals.append(sum(map(clamp, sums)) if all(sums) else sum(sums))
+    return sum_vectors([totals, *(vector for is_digital, vector in rows if not is_digital)])

@@ -33,6 +33,7 @@ class Finger:
     is_free: bool
     #: Whether it has moved as the oldest finger on its stick.
     is_steering: bool = False
+    tick_count: int = 0
 
 
 class TouchModel:
@@ -47,6 +48,8 @@ class TouchModel:
         self.begin_tick()
 
     def begin_tick(self):
+        for finger in self.fingers.values():
+            finger.tick_count += 1
         self.pan, self.pinch, self.is_cancelled = 0j, 0, False
         self._earlier_holds = [self._list_holds()]
 
@@ -76,12 +79,27 @@ class TouchModel:
         is_free = not control and (not used_slots or 0 in used_slots)  # slot 0 has the mouse
         finger = self.fingers[finger_id] = Finger(position, position, control, control, is_free)
         self._used_slots.update([control.owner] if control else ())
-        free_fingers = self._list_free_fingers()
-        if free_fingers == [finger]:
+        if is_free and self.binds_pinch and self._list_free_fingers() != [finger]:
+            self.is_clicking, self.is_cancelled, self.pointer = False, True, None
+        elif is_free and (self.pointer is None or self._is_resting(self.pointer)):
+            self.is_cancelled |= self.pointer is not None
             self.pointer, self.is_clicking = finger, True
             self.cursor = self._convert_to_pixels(position)
-        elif is_free and self.binds_pinch:
-            self.is_clicking, self.is_cancelled, self.pointer = False, True, None
+
+    def _is_resting(self, finger):
+        travel = self._convert_to_pixels(finger.position) - self._convert_to_pixels(finger.origin)
+        return finger.tick_count >= 30 and abs(travel) < 24
+
+    def _is_near_own_button(self, finger):
+        if finger.control is None:
+            return False
+        left, top, width, height = finger.control.component.area
+        margin_x, margin_y = (0.015 * min(self.size) / length for length in self.size)
+        x, y = (min(1, max(0, each)) for each in finger.position)
+        return (
+            left - margin_x <= x <= left + width + margin_x
+            and top - margin_y <= y <= top + height + margin_y
+        )
 
     def move_fingers(self, positions):
         before = self._list_pinch_pixels()
@@ -91,6 +109,8 @@ class TouchModel:
                 finger.is_steering = finger in self._get_stick_fingers().values()
                 if finger is self.pointer:
                     self.cursor = self._convert_to_pixels(position)
+                elif self._is_near_own_button(finger):
+                    continue
                 elif finger.first_control and isinstance(
                     finger.first_control.component, OnScreenButton
                 ):

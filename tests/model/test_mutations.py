@@ -11,7 +11,7 @@ from ecs_input.gestures.sequence import MultiTap
 from ecs_input.routing.axis_evaluator import AnalogChannel
 from ecs_input.routing.chord_resolver import ChordResolver
 from ecs_input.routing.device_evaluator import DeviceEvaluator
-from ecs_input.routing.hold_modes import AutoRepeatAdapter
+from ecs_input.routing.hold_modes import AutoRepeatAdapter, ToggleAdapter
 from ecs_input.routing.slot_evaluator import SlotEvaluator
 from ecs_input.state.cursor_driver import CursorDriver
 from ecs_input.state.entity_input import EntityInputMerger
@@ -78,7 +78,7 @@ def double_last_argument(original):
         (ExactMachine, SnapDirections, "modify_value", skip_modifier),
         (ExactMachine, SlotSample, "_add_velocities", do_nothing),
         (ExactMachine, OutputController, "declare_effect", do_nothing),
-        (InvariantMachine, SlotEvaluator, "_is_live", return_true),
+        (InvariantMachine, ToggleAdapter, "turn_off", do_nothing),
         (InvariantMachine, ChangeNotifier, "_follow_subscriptions", forget_sent_values),
         (InvariantMachine, OutputController, "set_levels", never_stop_motors),
     ],

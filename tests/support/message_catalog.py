@@ -13,7 +13,7 @@ from babel.messages import Catalog, extract, mofile, pofile
 
 from ecs_input import ActionMap, ControllerType
 from ecs_input.controls.control_info import CONTROL_KINDS
-from ecs_input.controls.translation import DOMAIN, LOCALE_DIRECTORY
+from ecs_input.controls.translation import CONTROL_CONTEXT, DOMAIN, LOCALE_DIRECTORY
 from ecs_input.mapping.display_names import get_control_name
 from ecs_input.testing import Rig
 
@@ -36,10 +36,15 @@ def list_control_texts():
     with Rig() as rig:
         rig.install(ActionMap(), translate=lambda text: requested_texts.append(text) or text)
         for control in (member for enum in CONTROL_KINDS for member in enum):
-            for family, system in product(ControllerType, ("linux", "win32", "darwin")):
+            systems, names = ("linux", "win32", "darwin"), ("", "DualSense")
+            for family, system, pad_name in product(ControllerType, systems, names):
                 with mock.patch.object(sys, "platform", system):
-                    get_control_name(control, family)
-            texts += [(text, repr(control)) for text in requested_texts]
+                    get_control_name(control, family, pad_name)
+            texts += [
+                (text.partition("\x04")[2], repr(control))
+                for text in requested_texts
+                if "\x04" in text
+            ]
             requested_texts.clear()
     return texts
 
@@ -47,10 +52,11 @@ def list_control_texts():
 def create_template():
     date = datetime(2027, 1, 7, tzinfo=UTC)  # fixed, so that only the texts change the file
     template = Catalog(project=DOMAIN, version="0.1", header_comment=HEADER, creation_date=date)
-    for text, comment in (*list_source_texts(), *list_control_texts()):
-        if text not in template:
-            flags = ["python-brace-format"] if "{" in text else []
-            template.add(text, auto_comments=[comment], flags=flags)
+    for context, texts in ((None, list_source_texts()), (CONTROL_CONTEXT, list_control_texts())):
+        for text, comment in texts:
+            if not template.get(text, context):
+                flags = ["python-brace-format"] if "{" in text else []
+                template.add(text, auto_comments=[comment], flags=flags, context=context)
     return template
 
 

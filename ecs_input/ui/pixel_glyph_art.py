@@ -14,6 +14,7 @@ _ARROWS: Final[dict[Direction | None, str]] = {(0, -1): "↑", (0, 1): "↓", (-
 _BUILT_IN_STYLE: Final = TextStyle(0, None, 1)
 #: The pixels above, below and on each side of a label.
 _PADDING: Final = 2
+_ARROWHEAD_WIDTH: Final = 2
 
 
 def get_pixel_glyph_height(theme: Theme) -> int:
@@ -35,8 +36,7 @@ def draw_pixel_glyph(glyph: GlyphShape, theme: Theme) -> Surface:
         case Shape.KEY:
             return _draw_box(arrow or glyph.label, glyph, theme, theme.key, (1, 1))
         case Shape.STICK:
-            image = _draw_box(glyph.label[0], glyph, theme, theme.button, (height // 2,) * 2)
-            return _add_suffix(image, glyph.label[1:] + arrow, theme.accent)
+            return _add_suffix(_draw_stick(glyph, theme), glyph.label[1:] + arrow, theme.accent)
     radii = {Shape.FACE_BUTTON: (height // 2,) * 2, Shape.TRIGGER: (4, 1)}.get(glyph.shape, (3, 3))
     return _draw_box(glyph.label, glyph, theme, theme.button, radii)
 
@@ -63,6 +63,18 @@ def _draw_box(
         draw.rect(image, color, box.inflate(-2, -2), 0, bottom, top, top)
     y = (height - text.height) // 2 - is_key
     image.blit(text, ((width - bounds.width) // 2 - bounds.left, y))
+    return image
+
+
+def _draw_stick(glyph: GlyphShape, theme: Theme) -> Surface:
+    """Return a disc between two arrowheads, which tell it from a button with the same letter."""
+    height = get_pixel_glyph_height(theme)
+    disc = _draw_box(glyph.label[0], glyph, theme, theme.button, (height // 2,) * 2)
+    image = Surface((disc.width + 2 * (_ARROWHEAD_WIDTH + 1), height), pygame.SRCALPHA)
+    image.blit(disc, (_ARROWHEAD_WIDTH + 1, 0))
+    for x in range(_ARROWHEAD_WIDTH):
+        for left in (x, image.width - 1 - x):
+            image.fill(theme.outline, (left, height // 2 - x, 1, 2 * x + 1))
     return image
 
 

@@ -21,7 +21,7 @@ def list_levels(text: str) -> list[int]:
     if "R" not in kinds:
         return [0] * len(text)
     base = next(kind for kind in kinds if kind in ("L", "R"))
-    # A mark goes with its letter; a sign or separator beside a number, as in 100% or 1.5, with that.
+    # A mark goes with its letter, and a sign or separator with its number, as in 100% or 1.5.
     for index, kind in enumerate(kinds):
         before, after = kinds[index - 1 : index] * bool(index), kinds[index + 1 : index + 2]
         if kind == "NSM" and before:
@@ -50,10 +50,11 @@ def list_levels(text: str) -> list[int]:
 
 def order_runs[T](runs: list[tuple[int, T]]) -> list[tuple[int, T]]:
     """Return ``runs``, each with its level, from the left."""
-    for level in (2, 1):
-        groups = (
-            (is_nested, list(group))
-            for is_nested, group in groupby(runs, lambda run, n=level: run[0] >= n)
-        )  # type: ignore[misc]
-        runs = [run for is_nested, group in groups for run in (group[::-1] if is_nested else group)]
-    return runs
+    return _reverse_nested_runs(_reverse_nested_runs(runs, 2), 1)
+
+
+def _reverse_nested_runs[T](runs: list[tuple[int, T]], min_level: int) -> list[tuple[int, T]]:
+    result: list[tuple[int, T]] = []
+    for is_nested, group in groupby(runs, lambda run: run[0] >= min_level):
+        result += reversed(list(group)) if is_nested else group
+    return result

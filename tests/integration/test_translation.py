@@ -1,6 +1,7 @@
 """Every text that a player sees can be translated, and still fits."""
 
 import re
+from functools import partial
 from itertools import combinations
 
 import pygame
@@ -38,7 +39,10 @@ def test_translation_is_complete_and_compiled(path):
     catalog, compiled = message_catalog.read_catalog(path), load_translation(path.parts[-3])
     assert list_texts(catalog) == list_texts(message_catalog.create_template()), ADVICE
     for message in filter(lambda message: message.id, catalog):
-        assert compiled.gettext(message.id) == message.string != "", ADVICE
+        lookup = (
+            partial(compiled.pgettext, message.context) if message.context else compiled.gettext
+        )
+        assert lookup(message.id) == message.string != "", ADVICE
         assert set(re.findall(r"\{.*?\}", message.id)) == set(
             re.findall(r"\{.*?\}", message.string)
         )

@@ -3,7 +3,6 @@
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -13,7 +12,7 @@ import pygame
 from pygame import Surface
 
 from ecs_input.ui.pixel_font import PixelFont
-from ecs_input.ui.text_direction import list_levels, order_runs
+from ecs_input.ui.text_direction import list_levels, order_runs, shape_run
 from ecs_input.ui.theme import Color, FontSource, Theme
 
 type Font = pygame.Font | PixelFont
@@ -74,7 +73,7 @@ def get_cap_height(style: TextStyle) -> int:
 def measure_text(text: str, style: TextStyle) -> int:
     width = 0
     for run in _list_runs(text, style):
-        with _shape_run(run) as font:
+        with shape_run(run.font.font, run.text, run.is_right_to_left) as font:
             width += round(font.size(run.text)[0] * run.font.factor)
     return width
 
@@ -116,7 +115,7 @@ def wrap_text(text: str, style: TextStyle, width: int, max_line_count: int = 1) 
 
 def _render_run(run: _Run, color: Color) -> Surface:
     text, (_, factor, is_pixelated) = run.text, run.font
-    with _shape_run(run) as font:
+    with shape_run(run.font.font, text, run.is_right_to_left) as font:
         if not font.size(text)[0]:
             return Surface((0, 0))
         line = font.render(text, not is_pixelated, color)
@@ -186,22 +185,6 @@ def _list_runs(text: str, style: TextStyle) -> list[_Run]:
     ):
         runs.append((level, _Run("".join(map(itemgetter(2), group)), font, bool(level % 2))))
     return [run for _, run in order_runs(runs)]
-
-
-@contextmanager
-def _shape_run(run: _Run) -> Iterator[Font]:
-    """Provide the run's font, set up so that SDL_ttf orders and joins its letters."""
-    font = run.font.font
-    if isinstance(font, PixelFont) or not run.is_right_to_left:
-        yield font
-        return
-    font.set_direction(pygame.DIRECTION_RTL)
-    font.set_script("Arab" if "AL" in map(unicodedata.bidirectional, run.text) else "Hebr")
-    try:
-        yield font
-    finally:
-        font.set_direction(pygame.DIRECTION_LTR)
-        font.set_script("Zzzz")
 
 
 @lru_cache(maxsize=4096)

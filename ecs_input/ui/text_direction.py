@@ -4,9 +4,13 @@ It follows Unicode's bidirectional algorithm as far as a menu's labels need: the
 embeddings, and the first letter decides the line's direction.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import groupby
 from typing import Final
 from unicodedata import bidirectional
+
+import pygame
 
 _RIGHT_TO_LEFT: Final = ("R", "AL")
 _DIGITS: Final = ("EN", "AN")
@@ -53,8 +57,23 @@ def order_runs[T](runs: list[tuple[int, T]]) -> list[tuple[int, T]]:
     return _reverse_nested_runs(_reverse_nested_runs(runs, 2), 1)
 
 
+@contextmanager
+def shape_run[FontT](font: FontT, text: str, is_right_to_left: bool) -> Iterator[FontT]:
+    """Provide ``font``, set up so that SDL_ttf orders and joins the letters of ``text``."""
+    if not (is_right_to_left and isinstance(font, pygame.Font)):
+        yield font
+        return
+    font.set_direction(pygame.DIRECTION_RTL)
+    font.set_script("Arab" if "AL" in map(bidirectional, text) else "Hebr")
+    try:
+        yield font
+    finally:
+        font.set_direction(pygame.DIRECTION_LTR)
+        font.set_script("Zzzz")
+
+
 def _reverse_nested_runs[T](runs: list[tuple[int, T]], min_level: int) -> list[tuple[int, T]]:
     result: list[tuple[int, T]] = []
     for is_nested, group in groupby(runs, lambda run: run[0] >= min_level):
-        result += reversed(list(group)) if is_nested else group
+        result += list(group)[:: -1 if is_nested else 1]
     return result

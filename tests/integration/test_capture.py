@@ -3,6 +3,7 @@ import pytest
 
 from ecs_input import (
     ActionListener,
+    ControllerType,
     DeviceKind,
     JoyAxis,
     JoyButton,
@@ -165,3 +166,25 @@ def test_backspace_repeats_while_held(game):
     game.release(Key.BACKSPACE)
     game.tick(20)
     assert len(field.text) == 6
+
+
+@pytest.mark.parametrize("rest", [-1, 1])
+def test_pedal_that_is_down_at_the_start_binds_forwards(game, rest):
+    game.connect(ControllerType.UNKNOWN, "Pedals")
+    for value in (rest, 0, -rest):
+        game.move(JoyAxis(2), value)
+    capture = game.bindings.capture()
+    for value in (-0.5 * rest, 0, 0.5 * rest, rest, 0.5 * rest, 0, -rest):
+        game.move(JoyAxis(2), value)
+        game.tick(2)
+    assert capture.source == ranged(JoyAxis(2, "Pedals"), rest, -rest)
+
+
+@pytest.mark.parametrize(("degrees", "is_captured"), [(20, False), (90, True), (-90, True)])
+def test_quarter_turn_captures_a_900_degree_wheel(game, degrees, is_captured):
+    game.connect(ControllerType.UNKNOWN, "Wheel")
+    capture = game.bindings.capture(analog=True)
+    for step in range(1, 11):
+        game.move(JoyAxis(0), degrees / 450 * step / 10)
+        game.tick()
+    assert capture.done == is_captured

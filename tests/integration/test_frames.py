@@ -18,13 +18,16 @@ from ecs_input import (
     InputSample,
     Key,
     MotorLevels,
+    MouseAxis,
     MouseButton,
     Owner,
     PadAxis,
     PadButton,
+    PadStick,
     StickResponse,
     Vec2,
     resource,
+    with_rate,
 )
 from ecs_input.controls.actions import get_action_id
 from ecs_input.serialization.frame_codec import _compute_checksum
@@ -235,3 +238,15 @@ def test_running_ticks_again_uses_no_live_input_and_does_not_rumble(game):
             assert (game.state.presses(Act.JUMP), game.devices.changes) == (0, [])
     assert not game.rumbles[pad]
     assert (game.tick().presses(Act.JUMP), len(game.devices.changes)) == (1, 1)
+
+
+@pytest.mark.parametrize("mouse_motion", [0, 7])
+def test_steady_frame_predicts_a_held_rate_but_not_the_mouse(rig, mouse_motion):
+    rig.install(ActionMap({Act.AIM: [with_rate(PadStick.RIGHT, 180), MouseAxis.MOTION]}))
+    rig.devices.mouse_motion((5, 5), (mouse_motion, 0))
+    rig.move(PadStick.RIGHT, (1, 0))
+    codec = FrameCodec(Act)
+    predicted = codec.decode(data := codec.encode(rig.tick().frame()))
+    assert data[0] >> 6 == 1  # the version that every release reads
+    for _ in range(10):
+        assert (predicted := predicted.steady()) == rig.tick().frame()

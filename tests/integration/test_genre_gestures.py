@@ -9,12 +9,15 @@ from ecs_input import (
     Cooldown,
     DirectionalRepeat,
     Drag,
+    Hat,
     InputSample,
     Key,
     MotionCommand,
     MouseButton,
     MultiTap,
+    Opposites,
     Owner,
+    PadButton,
     PadStick,
     Recorder,
     Replay,
@@ -24,7 +27,7 @@ from ecs_input import (
     prompt,
     resource,
 )
-from tests.support.helpers import Act, EventLog, create_default_map
+from tests.support.helpers import Act, EventLog, Menu, create_default_map
 
 UP, RIGHT, LEFT, UP_RIGHT = (0, -1), (1, 0), (-1, 0), (1, -1)
 COMMANDS = {
@@ -223,3 +226,47 @@ def test_steps_keep_their_direction_through_a_cooldown_and_for_any(rig):
     rig.press(Key.W)
     state = rig.tick().player(ANY)
     assert state.vector(Act.DASH) == state.vector(Act.SAVE) == UP
+
+
+@pytest.mark.parametrize(
+    ("buttons", "expected"),
+    [("+F +SPACE", Act.SAVE), ("+SPACE +F", Act.SAVE), ("+F", Act.DASH), ("+SPACE", Act.CHARGE)],
+)
+def test_only_the_first_declared_command_fires(play_timeline, buttons, expected):
+    gestures = {
+        Menu.OK: Simultaneous(Act.FIRE, Act.JUMP),
+        Act.SAVE: MotionCommand(Act.MOVE, "236", Menu.OK),
+        Act.DASH: MotionCommand(Act.MOVE, "236", Act.FIRE),
+        Act.CHARGE: MotionCommand(Act.MOVE, "236", Act.JUMP),
+    }
+    presses = play_timeline(gestures, f"+S 2 +D 2 -S 2 {buttons} 3")
+    assert [action for _, action, _ in presses] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("motion", "timeline", "expected_count"),
+    [
+        ("66", "+D 2 +S 2 -S 2 +F 1", 0),
+        ("66", "+D 2 -D 2 +D 2 +F 1", 1),
+        ("[2]8", "+S +A 60 -S +W 1 +F 1", 1),
+        ("41236", "+A 2 +S 2 +D 2 -A 2 -S 2 +F 1", 1),
+    ],
+)
+def test_motion_as_it_is_played(rig, play_timeline, motion, timeline, expected_count):
+    (actions := create_default_map()).set_opposites(Act.MOVE, Opposites.LAST_WINS)
+    rig.install(actions, gestures={Act.DASH: MotionCommand(Act.MOVE, motion, Act.FIRE)})
+    assert len(play_timeline(None, timeline)) == expected_count
+
+
+@pytest.mark.parametrize(
+    ("reports", "expected"),
+    [([Hat.DOWN | Hat.RIGHT], False), ([Hat.DOWN, Hat.DOWN | Hat.RIGHT], True)],
+)
+def test_one_report_of_a_hat_is_one_direction(rig, reports, expected):
+    rig.install(create_default_map(), gestures={Act.DASH: MotionCommand(Act.MOVE, "236", Act.JUMP)})
+    pad = rig.connect()
+    for directions in (*reports, Hat.RIGHT):
+        rig.devices.joy_hat(pad, directions)
+        rig.tick()
+    rig.press(PadButton.FACE_SOUTH)
+    assert rig.tick().just_pressed(Act.DASH) == expected

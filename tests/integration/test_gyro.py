@@ -232,3 +232,22 @@ def test_long_rest_replaces_a_bias_that_was_measured_with_less_noise(rig):
     pad.bias, pad.noise = Vector3(0, 1.5, 0), 0.1
     pad.turn(33)
     assert pad.turn(1).length() < 0.1
+
+
+def test_reconnected_pad_keeps_its_calibration(rig):
+    rig.install(GYRO_MAP)
+    (pad := SimulatedPad(rig, bias=(1, 2, 0), noise=0.1)).turn(3)
+    rig.devices.disconnect(pad.id)
+    rig.tick()
+    pad.id = rig.connect(ControllerType.PLAYSTATION)
+    assert pad.turn(10, tremor=4).length() < 0.5
+
+
+@pytest.mark.parametrize("speed", [12, 30, 90])
+def test_requested_calibration_does_not_take_a_turn_for_rest(rig, speed):
+    rig.install(GYRO_MAP)
+    (pad := SimulatedPad(rig, noise=0.1)).turn(3)
+    rig.devices.calibrate_gyro(pad.id)
+    pad.turn(4, right=4 * speed)
+    assert rig.devices.is_calibrating(pad.id)
+    assert pad.turn(3).length() < 0.5

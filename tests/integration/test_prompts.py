@@ -93,3 +93,24 @@ def test_gesture_prompts_for_what_it_is_made_of(rig):
         gestures={Act.CHARGE: Hold(Act.FIRE), Act.DASH: Combo(Act.JUMP, Act.CHARGE)},
     )
     assert [prompt(action).label for action in (Act.CHARGE, Act.DASH)] == ["F", "Space, F"]
+
+
+def test_flight_stick_is_not_prompted_with_a_pad_button(rig):
+    rows = {Act.FIRE: [PadButton.TRIGGER_R, JoyButton(0)], Act.JUMP: [PadButton.FACE_SOUTH, Key.J]}
+    rig.install(ActionMap(rows))
+    rig.press(JoyButton(0), pad=rig.connect(ControllerType.UNKNOWN, "Flight stick"))
+    rig.tick()
+    assert [part.control for action in rows for part in prompt(action).parts] == [
+        JoyButton(0),
+        Key.J,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("DualSense Wireless Controller", "Create"), ("PS4 Controller", "Share")]
+)
+def test_dualsense_has_a_create_button(rig, name, expected):
+    rig.install(ActionMap({Act.SAVE: [PadButton.SELECT]}))
+    rig.press(PadButton.SELECT, pad=rig.connect(ControllerType.PLAYSTATION, name))
+    rig.tick()
+    assert prompt(Act.SAVE).label == expected

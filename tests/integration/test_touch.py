@@ -380,3 +380,63 @@ def test_controls_keep_the_games_rows_after_a_rebind(game, entities):
     game.bindings.apply(profile)
     game.touch(ON_JUMP)
     assert (game.tick().is_held(Act.JUMP), prompt(Act.JUMP).label) == (True, "A")
+
+
+def test_controls_keep_the_games_rows_and_the_players_settings(game, entities):
+    profile = UserProfile(create_default_map())
+    profile.actions.rebind(Act.JUMP, PadButton.FACE_SOUTH, PadButton.FACE_NORTH)
+    profile.actions.rebind(Act.PAUSE, PadButton.START, PadButton.FACE_SOUTH)
+    profile.action_settings[Act.JUMP] = ActionSettings(hold_mode=HoldMode.TOGGLE)
+    game.bindings.apply(profile)
+    game.touch(ON_JUMP)
+    game.touch()
+    assert (game.tick().held_actions, prompt(Act.JUMP).label) == ({Act.JUMP}, "A")
+
+
+def test_control_that_a_modal_context_leaves_idle_is_absent(window, game, entities):
+    game.bindings.push(Context("pause", ActionMap({Menu.OK: [MouseButton.LEFT]}), modal=True))
+    game.touch(ON_STICK)
+    assert game.tick().just_pressed(Menu.OK)
+    TouchOverlay(always=True).draw(surface := pygame.Surface((1000, 500), pygame.SRCALPHA))
+    assert not surface.get_bounding_rect()
+
+
+def test_finger_points_beside_a_resting_palm(game, entities):
+    palm = (0.05, 0.05)
+    game.touch(palm)
+    game.tick(40)
+    for _ in range(2):
+        game.touch(palm, ELSEWHERE)
+        assert (game.tick().just_pressed(Act.FIRE), game.state.cursor) == (True, (750, 125))
+        game.touch(palm)
+        assert get_edges(game.tick(), Act.FIRE) == RELEASED
+
+
+@pytest.mark.parametrize("positions", [[(0.9, 0.801), (0.9, 0.799)], [(0.801, 0.9), (0.799, 0.9)]])
+def test_jitter_at_a_border_makes_one_press(game, entities, positions):
+    for position in positions * 6:
+        game.touch(position)
+    assert (game.tick().presses(Act.JUMP), game.state.presses(Act.FIRE)) == (1, 0)
+
+
+def draw_button(size, **options):
+    button = OnScreenButton(PadButton.FACE_SOUTH, (0.84, 0.72, 0.12, 0.21), **options)
+    entity = esper.create_entity(button)
+    TouchOverlay(always=True).draw(surface := pygame.Surface(size, pygame.SRCALPHA))
+    esper.delete_entity(entity, immediate=True)
+    return surface.subsurface(surface.get_bounding_rect())
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (720, 1280)])
+def test_round_button_stays_round(window, game, size):
+    width, height = draw_button(size).size
+    assert width == pytest.approx(height, abs=2)
+
+
+def test_label_is_translated(window, game):
+    game.platform.translate = lambda text: {"Jump": "Hop"}.get(text, text)
+    glyph, translated, literal = (
+        pygame.image.tobytes(draw_button((1280, 720), label=label), "RGBA")
+        for label in (None, "Jump", "Hop")
+    )
+    assert glyph != translated == literal

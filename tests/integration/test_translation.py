@@ -1,13 +1,26 @@
 """Every text that a player sees can be translated, and still fits."""
 
+import gettext
+import io
 import re
 from functools import partial
 from itertools import combinations
 
+import esper
 import pygame
 import pytest
+from babel.messages import Catalog, mofile
 
-from ecs_input import ActionMap, JoyHat, Key, chord, load_translation, prompt
+from ecs_input import (
+    ActionMap,
+    ControlsMenu,
+    JoyHat,
+    Key,
+    UserProfile,
+    chord,
+    load_translation,
+    prompt,
+)
 from ecs_input.ui import MenuView, Theme, painter
 from ecs_input.ui.text import ELLIPSIS
 from tests.support import message_catalog
@@ -148,3 +161,18 @@ def test_pseudo_language_reaches_every_text_and_none_overflows(rig, monkeypatch,
         assert menu.capture or menu.focus.place in dict(menu.focus.areas), name
     outside_brackets = {re.sub("«.*»", "", line) for text in texts for line in text.split("\n")}
     assert not [text for text in outside_brackets if re.search("[A-Za-z]{2}", text)]
+
+
+def test_names_of_controls_and_a_games_texts_do_not_mix(rig):
+    catalog = Catalog(locale="de")
+    catalog.add("Clear", "Leeren")
+    mofile.write_mo(file := io.BytesIO(), catalog)
+    own = gettext.GNUTranslations(io.BytesIO(file.getvalue()))
+    own.add_fallback(load_translation("de"))
+    actions = ActionMap({Act.JUMP: [Key.CLEAR], Act.SAVE: [Key.HOME]})
+    rig.install(actions, translate=own.gettext)
+    esper.add_processor(menu := ControlsMenu(UserProfile(actions), titles={Act.SAVE: "Home"}))
+    menu.open()
+    (jump, save) = menu.rows[1:3]
+    assert jump.cells[0].text != "Leeren"
+    assert (save.title, save.cells[0].text) == ("Home", "Pos1")

@@ -26,6 +26,7 @@ from ecs_input import (
     StickResponse,
     Trigger,
     TriggerResponse,
+    UserProfile,
     Vec2,
     Wheel,
     as_component,
@@ -244,3 +245,22 @@ def test_stick_reads_exactly_as_its_response_says(rig, response):
         rig.devices.joy_axis(pad, PadAxis.LEFT_Y, y)
         state = rig.tick()
         assert state.vector(Act.AIM) == state.stick(Stick.LEFT) == response.apply(x, y)
+
+
+@pytest.mark.parametrize(
+    ("rules", "expected"),
+    [
+        ((Opposites.NEUTRAL,), (0, 0)),
+        ((Opposites.UP_WINS,), (0, -1)),
+        ((Opposites.LAST_WINS, Opposites.UP_WINS), (-1, -1)),
+        ((Opposites.FIRST_WINS, Opposites.LAST_WINS), (1, 1)),
+    ],
+)
+def test_each_axis_has_its_own_saved_rule(rig, tmp_path, rules, expected):
+    rig.install(actions := create_default_map())
+    profile = UserProfile.load(path := tmp_path / "controls.toml", actions)
+    profile.actions.set_opposites(Act.MOVE, *rules)
+    profile.save()
+    rig.bindings.apply(UserProfile.load(path, actions))
+    rig.press(Key.D, Key.RIGHT, Key.A, Key.W, Key.S, Key.DOWN)
+    assert rig.tick().vector(Act.MOVE) == expected

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from ecs_input.components.owner import EntityRecord, Owner, OwnerSlot
 from ecs_input.controls.actions import ActionId
-from ecs_input.controls.slots import ANY
+from ecs_input.controls.slots import ANY, expand_slot
 from ecs_input.state.clock import Clock
 from ecs_input.state.entity_input import EntityInputMerger, MergerSnapshot
 from ecs_input.state.input_state import InputState
@@ -215,11 +215,12 @@ class OwnerLink:
         return merger.code_input
 
     def release_toggles(self, action_id: ActionId | None) -> None:
-        for state in self.owner_states if self.writer_owner == self.owner else ():
-            if self.active_updater:
-                self.active_updater.input_state._sample._slot_samples[
-                    state.slot or 0
-                ].release_toggles(action_id)
+        if (updater := self._last_updater) and self.owner is not None:
+            samples = updater.input_state._sample._slot_samples
+            for slot in (
+                expand_slot(self.owner, len(samples)) if self.writer_owner == self.owner else ()
+            ):
+                samples[slot].release_toggles(action_id)
 
     def begin_frames(self) -> EntityInputMerger:
         """Return the merger, ready to be given frames."""

@@ -412,6 +412,10 @@ class Devices:
         if connection := self._connections.get(id):
             connection.device.set_hat(directions, hat, CANCEL if cancelled else RELEASE)
 
+    def _begin_report(self, id: int) -> Callable[[], None] | None:
+        connection = self._connections.get(id)
+        return connection.device.begin_report() if connection else None
+
     def joy_axis(
         self,
         id: int,

@@ -105,7 +105,7 @@ class GamepadDevice(RoutedDevice):
 
     def set_hat(self, directions: Hat, hat: int | None, release_kind: EdgeKind) -> None:
         """Hold exactly ``directions`` on the raw hat ``hat``, or with None on the d-pad."""
-        starts = [(each.sample, each.sample.edge_counter.count) for each in self.get_evaluators()]
+        end_report = self.begin_report()
         # New directions go first, so that an action on both rolls over with no gap.
         for direction in sorted(DPAD_BUTTONS, key=lambda direction: direction not in directions):
             (code,) = get_codes(DPAD_BUTTONS[direction] if hat is None else JoyHat(hat, direction))
@@ -113,8 +113,17 @@ class GamepadDevice(RoutedDevice):
                 self.press_button(code)
             else:
                 self.release_button(code, release_kind)
-        for sample, order in starts:
-            sample.join_changes(order)
+        end_report()
+
+    def begin_report(self) -> Callable[[], None]:
+        """Return a function that makes the changes since this call one change of direction."""
+        starts = [(each.sample, each.sample.edge_counter.count) for each in self.get_evaluators()]
+
+        def end_report() -> None:
+            for sample, order in starts:
+                sample.join_changes(order)
+
+        return end_report
 
     def move_channel(self, channel: int, position: Pair, release_kind: EdgeKind) -> None:
         """Move a whole stick, a trigger or a raw axis, and evaluate it."""

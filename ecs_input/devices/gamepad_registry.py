@@ -13,6 +13,7 @@ from ecs_input.controls.gamepad import GAMEPAD_DEVICES, ControllerType, Trigger
 from ecs_input.controls.joystick import normalize_device_name
 from ecs_input.controls.motion import PadGyro, PadSensor, PadTouchpad
 from ecs_input.devices.gamepad import GamepadDevice
+from ecs_input.devices.gyro_bias import BiasEstimator
 from ecs_input.devices.routed_device import RoutedDevice
 from ecs_input.routing.capture import Capture
 from ecs_input.routing.context_stack import ContextLayer
@@ -157,6 +158,8 @@ class GamepadRegistry:
         self.replayed: ReplayedDevices | None = None
         self._notices: deque[DeviceChange | JoinRequest] = deque(maxlen=_MAX_QUEUED_NOTICES)
         self._reservations: deque[_SlotReservation] = deque(maxlen=_MAX_RESERVATIONS)
+        #: The gyro calibration of each pad by its serial, or once it has left by its model.
+        self._estimators: dict[object, BiasEstimator] = {}
         self._ids, self._sequence_numbers = count(), count(1)
         router.on_slot_changed = self.update_sensors
 
@@ -177,11 +180,14 @@ class GamepadRegistry:
         info = GamepadInfo(next(self._ids), family, None, name, number)
         connection = GamepadConnection(info, device, model_key, serial, outputs)
         self.connections[info.id] = connection
+        # In the hand it could not be calibrated. With no serial, it may be another of its model.
+        if estimator := self._estimators.pop(serial or model_key, None):
+            device.gyro.estimator.copy_estimate(estimator, is_certain=bool(serial))
+        if serial:  # it can connect by cable before its wireless connection ends
+            self._estimators[serial] = device.gyro.estimator
         self.assign_slot(connection, reservation.slot if reservation else self.new_pad_slot)
         if reservation:
             self._reservations.remove(reservation)
-            if serial == reservation.connection.serial:  # in the hand it could not be calibrated
-                device.gyro.estimator.copy_estimate(reservation.connection.device.gyro.estimator)
             connection.assignment_number = reservation.connection.assignment_number
         self._add_notice(DeviceChange(True, connection.info, connection.info.slot))
         return info.id
@@ -209,6 +215,8 @@ class GamepadRegistry:
         connection.device.cancel_input()
         connection.device.route_to(())
         self._router.devices.remove(connection.device)
+        if not connection.serial:
+            self._estimators[connection.model_key] = connection.device.gyro.estimator
         connection.outputs = GamepadOutputs()  # the callbacks can hold the device open
         if info.slot is not None:
             sequence_number = next(self._sequence_numbers)

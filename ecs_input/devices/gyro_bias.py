@@ -49,8 +49,9 @@ class BiasEstimator:
         self.is_requested, self._samples, self._block_time = True, [], 0.0
         self._blocks.clear()
 
-    def copy_estimate(self, other: BiasEstimator) -> None:
-        self.bias, self._noise = other.bias, other._noise
+    def copy_estimate(self, other: BiasEstimator, *, is_certain: bool) -> None:
+        """Take the bias of ``other``. Unless it ``is_certain``, the first rest replaces it."""
+        self.bias, self._noise = other.bias, other._noise if is_certain else None
 
     def add_sample(self, rate: Vector3, acceleration: Vector3, seconds: float) -> None:
         self._samples.append((rate, acceleration))

@@ -1,10 +1,11 @@
 """The pads that on-screen controls act as, one for each slot."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from ecs_input.components.on_screen import OnScreenButton, OnScreenStick
 from ecs_input.controls.action_edge import RELEASE, EdgeKind
+from ecs_input.controls.actions import ActionId
 from ecs_input.controls.control_info import controls_overlap, get_codes, get_control_info
 from ecs_input.controls.gamepad import TOUCH_DEVICE, TOUCH_FAMILY, PadButton, PadStick
 from ecs_input.controls.vec2 import ZERO, Vec2
@@ -47,10 +48,10 @@ class OnScreenPads:
             pad = self._pads.get(slot) or self._add_pad(slot)
             if pad.available_codes != frozenset(slot_codes):
                 pad.available_codes = frozenset(slot_codes)
-                self._router.mark_changed(slot)  # which ends a toggle whose button is gone
+                self._router.mark_changed(slot)  # which hides a toggle whose button is gone
 
-    def is_live(self, control: OnScreenControl) -> bool:
-        """Return False if a modal context leaves ``control`` with nothing to drive."""
+    def is_live(self, control: OnScreenControl, ignored_ids: Container[ActionId]) -> bool:
+        """Return False if a modal context leaves ``control`` nothing to drive but those actions."""
         entries = self._router.slot_evaluators[control.slot].entries
         if not any(map(is_modal, entries)):
             return True  # the game can read it raw, with no binding
@@ -58,7 +59,10 @@ class OnScreenPads:
         channel = get_control_info(control.pad_control, TOUCH_FAMILY).channel
         return bool(evaluator.table[channel].handlers) or any(
             controls_overlap(each, control.pad_control, TOUCH_FAMILY)
-            for _, source, _ in iterate_live_bindings(entries, TOUCH_FAMILY, is_on_screen=True)
+            for action_id, source, _ in iterate_live_bindings(
+                entries, TOUCH_FAMILY, is_on_screen=True
+            )
+            if action_id not in ignored_ids
             for each in (source.control, *source.modifiers)
         )
 
@@ -76,6 +80,10 @@ class OnScreenPads:
         if self._find_first_finger(control) is finger:
             channel = get_control_info(control.pad_control).channel
             self._pads[control.slot].move_channel(channel, (position.x, position.y), RELEASE)
+
+    def demote_finger(self, finger: object) -> None:
+        """Have ``finger`` count as the latest on its control."""
+        self._controls_by_finger[finger] = self._controls_by_finger.pop(finger)
 
     def release_control(self, control: OnScreenControl, finger: object, kind: EdgeKind) -> None:
         was_first, pad = self._find_first_finger(control) is finger, self._pads[control.slot]

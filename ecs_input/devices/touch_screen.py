@@ -9,6 +9,7 @@ from attrs import define
 
 from ecs_input.components.on_screen import OnScreenButton, OnScreenStick
 from ecs_input.controls.action_edge import CANCEL, RELEASE, EdgeKind
+from ecs_input.controls.actions import ActionId
 from ecs_input.controls.control_info import get_control_info
 from ecs_input.controls.duration import SECOND
 from ecs_input.controls.gamepad import KEYBOARD_AND_MOUSE, TOUCH_DEVICE
@@ -28,9 +29,10 @@ _MIN_PINCH_DISTANCE: Final = 8.0
 _MAX_FINGER_COUNT: Final = 32
 #: How far a finger can stray from its button, as a fraction of the picture's shorter side.
 _BUTTON_MARGIN: Final = 0.015
-#: A finger that has been down this many nanoseconds, and within this many pixels, may be a palm.
+#: A finger that has stayed within this many pixels for this many nanoseconds may be a palm.
 _REST_DURATION: Final = SECOND // 2
 _REST_DISTANCE: Final = 24
+_MAX_IDLE_PUSH: Final = 0.2
 _PAN_CHANNEL: Final = get_control_info(TouchAxis.PAN).channel
 _PINCH_CHANNEL: Final = get_control_info(TouchAxis.PINCH).channel
 
@@ -40,7 +42,10 @@ class Finger:
     #: Where it landed and where it is, in the picture's pixels. It can be outside the picture.
     origin: Vec2
     position: Vec2
-    landing_time: int
+    #: When and where it last came to rest.
+    rest_time: int
+    rest_position: Vec2
+    can_point: bool
     #: The control that it is using. Once it has used one, it is never the pointer.
     control: OnScreenControl | None = None
     #: Whether it landed on a button, and so presses any other that it slides to.
@@ -61,6 +66,8 @@ class TouchScreen:
         self.has_had_controls = self.is_suspended = False
         #: Whether a menu needs to tell a finger from the mouse.
         self.has_finger_reader = False
+        #: The actions that move the focus among things that a finger can tap.
+        self.navigation_ids: set[ActionId] = set()
         #: The slots whose controls have been touched since they were last vacated.
         self.used_slots: dict[int, None] = {}
         self.fingers: dict[Hashable, Finger] = {}
@@ -80,7 +87,7 @@ class TouchScreen:
 
     def is_live(self, control: OnScreenControl) -> bool:
         """Return whether ``control`` takes fingers, and so is drawn."""
-        return self._pads.is_live(control)
+        return self._pads.is_live(control, self.navigation_ids)
 
     def get_picture_size(self) -> tuple[int, int]:
         return self._mouse.get_cursor_bounds() or _DEFAULT_SIZE
@@ -95,7 +102,8 @@ class TouchScreen:
             self.release_finger(next(iter(self.fingers)), CANCEL)
         self.update_controls()
         position = self._convert_to_picture(fractions)
-        self.fingers[finger_id] = finger = Finger(position, position, self._router.clock.now)
+        finger = Finger(position, position, self._router.clock.now, position, can_point)
+        self.fingers[finger_id] = finger
         if control := self._find_control(position, (OnScreenButton, OnScreenStick)):
             finger.is_sliding = isinstance(control.component, OnScreenButton)
             self._set_control(finger, control, RELEASE)
@@ -105,9 +113,7 @@ class TouchScreen:
         self._free_fingers.append(finger)
         if len(self._free_fingers) > 1 and self._is_pinch_bound():
             self._release_pointer(CANCEL)  # it was the start of a pinch, and no click
-        elif can_point and (self._pointer_finger is None or self._is_resting(self._pointer_finger)):
-            self._release_pointer(CANCEL)
-            self._pointer_finger = finger
+        elif self._take_pointer(finger):
             with self._act_as_mouse() as mouse:
                 mouse.move_pointer(self._convert_to_window(fractions), ZERO)
                 mouse.set_button(MouseButton.LEFT, True, RELEASE)
@@ -146,6 +152,10 @@ class TouchScreen:
 
     def _move_finger(self, finger: Finger, fractions: Vec2) -> None:
         old_position, finger.position = finger.position, self._convert_to_picture(fractions)
+        if (finger.position - finger.rest_position).length() >= _REST_DISTANCE:
+            finger.rest_time, finger.rest_position = self._router.clock.now, finger.position
+            if finger in self._free_fingers and not self._is_pinch_bound():
+                self._take_pointer(finger)  # it looks around, and does not click
         if finger.is_sliding:
             if not (
                 finger.control
@@ -155,7 +165,11 @@ class TouchScreen:
                     finger, self._find_control(finger.position, (OnScreenButton,)), RELEASE
                 )
         elif finger.control and isinstance(stick := finger.control.component, OnScreenStick):
-            self._pads.move_stick(finger.control, finger, self.get_stick_position(finger, stick))
+            position = self.get_stick_position(finger, stick)
+            for other in self.fingers.values() if position.length() >= _MAX_IDLE_PUSH else ():
+                if other.control == finger.control and self._is_idle_on_stick(other, stick):
+                    self._pads.demote_finger(other)  # a palm must not keep the stick
+            self._pads.move_stick(finger.control, finger, position)
         elif finger is self._pointer_finger:
             _, _, scale = self._get_picture_placement()
             with self._act_as_mouse() as mouse:
@@ -194,9 +208,21 @@ class TouchScreen:
             point, Vec2(1 / width, 1 / height) * (margin * min(width, height))
         )
 
+    def _take_pointer(self, finger: Finger) -> bool:
+        """Make ``finger`` the pointer and return True, unless another one is in use as that."""
+        current = self._pointer_finger
+        if not finger.can_point or (current and not self._is_resting(current)):
+            return False
+        self._release_pointer(CANCEL)
+        self._pointer_finger = finger
+        return True
+
     def _is_resting(self, finger: Finger) -> bool:
-        is_old = self._router.clock.now - finger.landing_time >= _REST_DURATION
-        return is_old and (finger.position - finger.origin).length() < _REST_DISTANCE
+        return self._router.clock.now - finger.rest_time >= _REST_DURATION
+
+    def _is_idle_on_stick(self, finger: Finger, stick: OnScreenStick) -> bool:
+        push = self.get_stick_position(finger, stick).length()
+        return push < _MAX_IDLE_PUSH and self._is_resting(finger)
 
     def _release_pointer(self, kind: EdgeKind) -> None:
         if self._pointer_finger:

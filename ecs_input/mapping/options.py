@@ -45,7 +45,8 @@ def _validate_name(name: str) -> str:
 
 
 def _validate_page(page: str | None) -> str:
-    return validate_type("page", page or "", str).strip()
+    title = validate_type("page", page or "", str).strip()
+    return "" if title == "Settings" else title
 
 
 def _convert_choices(choices: Iterable[Choice] | Mapping[Any, str]) -> dict[Choice, str]:

@@ -1,7 +1,6 @@
 """The edits that a controls menu makes to a map."""
 
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from typing import Final
 
 from attrs import evolve, frozen
@@ -11,7 +10,6 @@ from ecs_input.controls.control_info import (
     Control,
     DeviceType,
     ValueType,
-    controls_overlap,
     find_axis_control,
 )
 from ecs_input.controls.gamepad import ControllerType
@@ -96,6 +94,9 @@ class BindingEditor:
     def list_defaults(self, entry: MenuEntry) -> list[Source]:
         return _list_sources(self._defaults, entry)
 
+    def list_sources(self, entry: MenuEntry) -> list[Source]:
+        return _list_sources(self.actions, entry)
+
     def is_essential(self, entry: MenuEntry) -> bool:
         return entry.action_id in self._essential_ids
 
@@ -112,9 +113,8 @@ class BindingEditor:
         return {source.control for source in self.list_defaults(entry)} - controls
 
     def is_gated_motion(self, cell: CellAddress) -> bool:
-        """Return whether the cell has a stick or motion that counts only while a button is down."""
         source = self.get_source(cell)
-        return source is not None and bool(source.modifiers) and _is_signed(source)
+        return source is not None and is_gated(source)
 
     def get_title(self, entry: MenuEntry) -> str:
         title = get_action_title(entry.action_id, self._titles)
@@ -190,20 +190,15 @@ class BindingEditor:
             for actions in (result, shared_result) if other == entry else (result,):
                 if old is not None and is_same_shape:
                     replacement = Source(old.control, old.modifiers, range=old.range)
-                    actions.rebind(other.action, source, replacement)
+                    actions.rebind(
+                        other.action, source, self._restore_rate(other, source, replacement)
+                    )
                 else:
                     actions.unbind(other.action, source)
             is_swap &= is_same_shape
             displaced_entries += [other] if other != entry else []
         for actions in (result, shared_result):
             self._put_source(actions, cell, new, template, family)
-            if old and not (old.modifiers or new.modifiers):
-                _move_modifiers(
-                    actions,
-                    old.control,
-                    new.control,
-                    is_swap=is_swap and bool(displaced_entries) and actions is result,
-                )
         self._validate_essential_actions(result)
         # With one control for both confirming and going back, no menu could be used.
         shares_essentials = entry.action_id in self._essential_ids and any(
@@ -220,7 +215,7 @@ class BindingEditor:
         try:
             result.rebind(entry.action, old, Source(old.control, modifiers))
         except (TypeError, ValueError) as error:
-            text = translate_text("{action} needs a stick.", action=self.get_title(entry))
+            text = translate_text("{action} needs a button.", action=self.get_title(entry))
             raise BindingEditError(text) from error
         return Proposal(result, [], False, None)
 
@@ -228,37 +223,35 @@ class BindingEditor:
         actions = map(get_action, self.actions._group_sources() | result._group_sources())
         self.actions.replace((action, result.sources(action)) for action in actions)
 
+    def create_lockout_error(self, entry: MenuEntry) -> BindingEditError:
+        text = mark_text("{action} must keep a control, or menus would be out of reach.")
+        return BindingEditError(translate_text(text, action=self.get_title(entry)))
+
     def remove_source(self, entry: MenuEntry, source: Source) -> None:
         result = self.actions.copy()
         result.unbind(entry.action, source)
         self._validate_essential_actions(result)
         self.apply_result(result)
 
-    def reset_entry(self, entry: MenuEntry) -> list[Action]:
+    def propose_reset(self, entry: MenuEntry) -> tuple[ActionMap, list[Action]]:
         """Restore the defaults of ``entry``, and of the entries that have taken its controls.
 
         Returns:
-            The affected actions whose rows now all equal the defaults.
+            The resulting map, and the affected actions whose rows there all equal the defaults.
         """
-        pending_entries, reset_entries = [entry], set()
+        result, pending_entries, reset_entries = self.actions.copy(), [entry], set()
         while pending_entries:
             reset_entries.add(entry := pending_entries.pop())
             defaults = _list_sources(self._defaults, entry)
-            kept = [
-                s for s in self.actions.sources(entry.action) if s.component is not entry.component
-            ]
-            self._set_sources(self.actions, entry.action, [*kept, *defaults])
-            for action_id, source in self.actions._get_frozen_map().bindings:
+            kept = [s for s in result.sources(entry.action) if s.component is not entry.component]
+            self._set_sources(result, entry.action, [*kept, *defaults])
+            for action_id, source in result._get_frozen_map().bindings:
                 other = MenuEntry(action_id, source.component)
-                is_changed = other not in reset_entries and source not in _list_sources(
-                    self._defaults, other
-                )
+                is_changed = other not in reset_entries and source not in self.list_defaults(other)
                 if is_changed and any(sources_conflict(source, each, None) for each in defaults):
                     pending_entries.append(other)
         actions = (each.action for each in reset_entries)
-        return [
-            each for each in actions if self.actions.sources(each) == self._defaults.sources(each)
-        ]
+        return result, [a for a in actions if result.sources(a) == self._defaults.sources(a)]
 
     def _put_source(
         self,
@@ -284,9 +277,14 @@ class BindingEditor:
                 template.control, threshold=template.threshold, curve=template.curve
             )
             new = inherit_refinements(new, evolve(analog_part, dead_zone=template.dead_zone))
-        if template and old._info.is_relative and not (new._info.is_relative or new.rate):
-            new = evolve(new, rate=template.rate)  # nor could the wheel hold this
-        result.rebind(cell.entry.action, old, new)
+        result.rebind(cell.entry.action, old, self._restore_rate(cell.entry, old, new))
+
+    def _restore_rate(self, entry: MenuEntry, old: Source, new: Source) -> Source:
+        """Return ``new`` with the default's rate, which a wheel in ``old`` could not hold."""
+        rates = [each.rate for each in self.list_defaults(entry) if each.rate]
+        if rates and old._info.is_relative and not (new._info.is_relative or new.rate):
+            return evolve(new, rate=rates[0])
+        return new
 
     def _insert_source(
         self, result: ActionMap, cell: CellAddress, new: Source, family: ControllerType | None
@@ -338,27 +336,7 @@ class BindingEditor:
             for family in (None, *ControllerType):
                 was_bound = _list_device_sources(self.actions, entry, family)
                 if was_bound and not _list_device_sources(result, entry, family):
-                    raise BindingEditError(
-                        translate_text(
-                            "{action} must keep a control, or menus would be out of reach.",
-                            action=self.get_title(entry),
-                        )
-                    )
-
-
-def _move_modifiers(actions: ActionMap, old: Control, new: Control, *, is_swap: bool) -> None:
-    """Have motion that ``old`` enables, such as a gyro while aiming, follow it to ``new``."""
-    moves = {new: old, old: new} if is_swap else {old: new}
-    for action_id, source in actions._get_frozen_map().bindings:
-        if _is_signed(source) and source.modifiers:
-            modifiers = tuple(
-                next(
-                    (to for each, to in moves.items() if controls_overlap(each, modifier)), modifier
-                )
-                for modifier in source.modifiers
-            )
-            with suppress(TypeError, ValueError):  # not every control can be a modifier
-                actions.rebind(get_action(action_id), source, Source(source.control, modifiers))
+                    raise self.create_lockout_error(entry)
 
 
 def _list_sources(actions: ActionMap, entry: MenuEntry) -> list[Source]:
@@ -383,6 +361,11 @@ def _narrow_to_axis(new: Source, reference: Source) -> Source:
     if not new._info.has_two_axes or reference._info.has_two_axes or not _is_signed(reference):
         return new
     return evolve(new, control=find_axis_control(new.control, reference._info.direction))
+
+
+def is_gated(source: Source) -> bool:
+    """Return whether ``source`` is a stick or motion that counts only while a button is down."""
+    return bool(source.modifiers) and _is_signed(source)
 
 
 def _is_signed(source: Source) -> bool:

@@ -93,5 +93,7 @@ class BindingsPage:
         return cell
 
     def _reset_entry(self, entry: MenuEntry) -> None:
-        for action in self._editor.reset_entry(entry):
+        result, default_actions = self._editor.propose_reset(entry)
+        self._finder.apply_result(self._editor, result, self._family)
+        for action in default_actions:
             self._profile.reset_map(self._context_name, action)

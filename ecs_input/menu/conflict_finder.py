@@ -1,4 +1,4 @@
-"""Finds the controls that a player's changes have given two uses, on any pages of the menu."""
+"""What concerns several pages of the menu: controls with two uses, and edits that reach across."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,10 +6,12 @@ from typing import NamedTuple
 from ecs_input.controls.control_info import get_codes
 from ecs_input.controls.gamepad import ControllerType
 from ecs_input.controls.source import Source
+from ecs_input.mapping.action_map import ActionMap
 from ecs_input.mapping.conflicts import sources_conflict
 from ecs_input.mapping.context import Context
 from ecs_input.mapping.display_names import locate_character
 from ecs_input.menu.binding_editor import BindingEditor, MenuEntry
+from ecs_input.menu.motion_gates import move_gates
 
 type _RowIndex = dict[tuple[int, bool], list[tuple[MenuEntry, Source]]]
 """Rows by code, and by whether they are defaults."""
@@ -46,8 +48,46 @@ class ConflictFinder:
         return [
             other
             for other in dict.fromkeys(others)
-            if self._can_be_live(use, other) and not _share_default(use, other, family)
+            if self._can_be_live(use, other) and not _share_default(use, other, source, family)
         ]
+
+    def apply_result(
+        self, editor: BindingEditor, result: ActionMap, family: ControllerType
+    ) -> None:
+        """Give ``editor`` the map ``result``, with what that means for the other pages."""
+        if use := self.find_lockout(editor, result, family):
+            raise use.editor.create_lockout_error(use.entry)
+        previous = editor.actions.copy()
+        editor.apply_result(result)
+        for each in self.contexts if self.contexts[editor] is None else (editor,):
+            move_gates(each, editor, previous)
+
+    def find_lockout(
+        self, editor: BindingEditor, result: ActionMap, family: ControllerType
+    ) -> ControlUse | None:
+        """Return an essential entry that a context would hide once ``editor`` had ``result``."""
+        hidden_before, actions, editor.actions = self._list_hidden(family), editor.actions, result
+        try:
+            hidden_after = self._list_hidden(family)
+        finally:
+            editor.actions = actions
+        return next((each[0] for each in hidden_after if each not in hidden_before), None)
+
+    def _list_hidden(self, family: ControllerType) -> list[tuple[ControlUse, bool]]:
+        """Return the base map's essential entries that lack a usable control on keys or a pad."""
+        base = next(editor for editor, context in self.contexts.items() if context is None)
+        hidden = []
+        for entry in filter(base.is_essential, base.list_entries()):
+            use = ControlUse(base, entry)
+            for is_on_pad in (False, True):
+                sources = [s for s in base.list_sources(entry) if s._info.is_on_pad == is_on_pad]
+                if all(self._is_hidden(use, source, family) for source in sources):
+                    hidden.append((use, is_on_pad))
+        return hidden
+
+    def _is_hidden(self, use: ControlUse, source: Source, family: ControllerType) -> bool:
+        contexts = (self.contexts[each.editor] for each in self.find_conflicts(use, source, family))
+        return any(c and c.consume and use.entry.action not in c.passthrough for c in contexts)
 
     def _can_be_live(self, *uses: ControlUse) -> bool:
         """Return False if the context of one of the two hides the other's action outright."""
@@ -87,9 +127,13 @@ def _list_codes(source: Source, family: ControllerType | None) -> tuple[int, ...
     return tuple(get_codes(locate_character(source).control, family))
 
 
-def _share_default(use: ControlUse, other: ControlUse, family: ControllerType | None) -> bool:
+def _share_default(
+    use: ControlUse, other: ControlUse, source: Source, family: ControllerType | None
+) -> bool:
+    """Return whether the two share a default on the kind of device that has ``source``."""
     return any(
         sources_conflict(first, second, family)
         for first in use.editor.list_defaults(use.entry)
         for second in other.editor.list_defaults(other.entry)
+        if first._info.is_on_pad == source._info.is_on_pad
     )

@@ -299,9 +299,10 @@ class ControlsMenu(esper.Processor):
             reset_options = partial(self._apply_edit, self.profile._reset_options)
             buttons.append(Cell(translate_text("Reset controls"), reset_controls))
             buttons.append(Cell(translate_text("Reset options"), reset_options))
+            question = translate_text("What should go back to its defaults?")
         else:
             buttons.append(Cell(translate_text("Reset"), reset_controls))
-        question = translate_text("Go back to the default controls and settings?")
+            question = translate_text("Go back to the default controls and settings?")
         self._set_dialog(Dialog(translate_text("Reset all"), question, buttons))
 
     def _cancel_dialog(self) -> None:

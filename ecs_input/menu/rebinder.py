@@ -75,7 +75,7 @@ class Rebinder:
         if slot is None:
             self._callbacks.show_message(problem)
             return
-        is_analog = editor.is_analog(cell.entry)
+        is_analog = editor.is_analog(cell.entry) and not editor.is_gated_motion(cell)
         has_character = isinstance(getattr(editor.get_source(cell), "control", None), Character)
         # Otherwise Pause could never be put back on Escape.
         missing_controls = editor.list_missing_controls(cell.entry)
@@ -91,9 +91,7 @@ class Rebinder:
         runtime.bindings.push(self._clicks, slot)
         self._on_capture = partial(self._bind_source, editor, cell, finder)
         instruction = _CAPTURE_INSTRUCTIONS[kind, is_analog]
-        if editor.is_gated_motion(cell):
-            instruction = _CAPTURE_INSTRUCTIONS[kind, False]
-        elif cell.family is ControllerType.UNKNOWN:
+        if cell.family is ControllerType.UNKNOWN:
             instruction = _JOYSTICK_INSTRUCTIONS[is_analog]
         title = editor.get_title(cell.entry)
         buttons = [Cell(translate_text("Cancel"), partial(self.finish_capture, self.capture))]
@@ -140,15 +138,18 @@ class Rebinder:
         title = editor.get_title(cell.entry)
         cancel_button = Cell(translate_text("Cancel"), partial(self._callbacks.set_dialog, None))
 
+        def apply_map(result: ActionMap) -> None:
+            self._callbacks.apply_edit(partial(finder.apply_result, editor, result, self.family))
+
         def resolve_own_conflict() -> None:
             if proposal.displaced_entries:
                 text = describe_conflict(
                     name, [ControlUse(editor, e) for e in proposal.displaced_entries]
                 )
-                buttons = self._list_conflict_buttons(editor, proposal)
+                buttons = _list_conflict_buttons(proposal, apply_map)
                 self._callbacks.set_dialog(Dialog(title, text, [*buttons, cancel_button]))
             else:
-                self._apply_map(editor, proposal.result)
+                apply_map(proposal.result)
 
         use = ControlUse(editor, cell.entry)
         others = [
@@ -159,24 +160,13 @@ class Rebinder:
             text = text or self._describe_other_player_use(source, name)
         if text:
             # A context that took the last control of Pause would leave no way to this menu.
-            is_locked = any(
-                each.editor.is_essential(each.entry) and finder.contexts[each.editor] is None
-                for each in ((use, *others) if others else ())
-            )
+            is_locked = finder.find_lockout(editor, proposal.result, self.family)
             accept_buttons = (
                 [] if is_locked else [Cell(translate_text("Use anyway"), resolve_own_conflict)]
             )
             self._callbacks.set_dialog(Dialog(title, text, [cancel_button, *accept_buttons]))
         else:
             resolve_own_conflict()
-
-    def _list_conflict_buttons(self, editor: BindingEditor, proposal: Proposal) -> list[Cell]:
-        text = translate_text("Swap") if proposal.is_swap else translate_text("Replace")
-        results = ((text, proposal.result), (translate_text("Keep both"), proposal.shared_result))
-        return [Cell(t, partial(self._apply_map, editor, each)) for t, each in results if each]
-
-    def _apply_map(self, editor: BindingEditor, actions: ActionMap) -> None:
-        self._callbacks.apply_edit(partial(editor.apply_result, actions))
 
     def _describe_other_player_use(self, new_source: Source, name: str) -> str | None:
         """Return who else has this key in their map, among players that share the keyboard."""
@@ -192,6 +182,14 @@ class Rebinder:
                             action=get_action_title(binding.action_id, self._titles),
                         )
         return None
+
+
+def _list_conflict_buttons(
+    proposal: Proposal, apply_map: Callable[[ActionMap], None]
+) -> list[Cell]:
+    text = translate_text("Swap") if proposal.is_swap else translate_text("Replace")
+    results = ((text, proposal.result), (translate_text("Keep both"), proposal.shared_result))
+    return [Cell(label, partial(apply_map, each)) for label, each in results if each]
 
 
 def describe_conflict(name: str, uses: list[ControlUse]) -> str:

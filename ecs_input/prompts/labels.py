@@ -73,7 +73,7 @@ PLUS_SIGN: Final = PromptPart(None, "+", None)
 class _PromptCache(NamedTuple):
     revision: int
     language_key: object
-    prompts: dict[tuple[ActionId, int, ActiveDevice, bool, bool], Prompt]
+    prompts: dict[tuple[ActionId, int, ActiveDevice, bool, bool, object], Prompt]
 
 
 _caches: Final = WeakKeyDictionary[InputRuntime, _PromptCache]()
@@ -100,7 +100,8 @@ def prompt(
     revision, language_key = runtime.diagnostics.revision, runtime.translator.get_language_key()
     if cache is None or cache.revision != revision or cache.language_key != language_key:
         cache = _caches[runtime] = _PromptCache(revision, language_key, {})
-    key = (action_id, slot, device or last_device, device is None, include_hidden)
+    active_source = runtime.sample._slot_samples[slot].active_source
+    key = (action_id, slot, device or last_device, device is None, include_hidden, active_source)
     if (result := cache.prompts.get(key)) is None:
         devices = [device] if device else _list_devices(runtime, slot, last_device)
         prompts = (
@@ -168,7 +169,7 @@ def _create_action_prompt(
         is_on_screen = family is not None and device.kind is DeviceKind.TOUCH
         sources = runtime.diagnostics.list_live_sources(action_id, slot, family, is_on_screen)
         if includes_hidden and not sources:
-            sources = runtime.diagnostics.list_family_sources(action_id, slot, family)
+            sources = runtime.diagnostics.list_family_sources(action_id, slot, family, is_on_screen)
         return [source for source in sources if is_available_on(source, family)]
 
     sources = list_sources(family := get_pad_family(device))
@@ -177,10 +178,16 @@ def _create_action_prompt(
         sources = [each for each in sources if _is_on_screen(each, codes)]
         if not sources:
             return _create_finger_prompt(list_sources(None))
+        for control in runtime.device_set.touch.controls:
+            is_match = control.slot == slot and control.pad_control is sources[0].control
+            if is_match and control.component.label:
+                label = translate_text(control.component.label)
+                return Prompt(label, (PromptPart(None, label, None),))
     sources = [source for source in sources if source._info.device_type is not DeviceType.TOUCH]
     if family is ControllerType.UNKNOWN:  # a raw joystick has no pad's buttons, nor another model's
         sources = [each for each in sources if each._info.device_type is DeviceType.JOYSTICK]
-        sources.sort(key=lambda source: not runtime.diagnostics.has_named_device(source, slot))
+        if device in runtime.diagnostics.list_devices(slot):
+            sources = [each for each in sources if runtime.diagnostics.has_named_device(each, slot)]
     if not sources:
         return _create_unbound_prompt()
     glyph_family = runtime.diagnostics.get_glyph_family(slot)

@@ -31,6 +31,7 @@ from ecs_input.state.clock import Clock
 
 #: Values below this magnitude are the centre of an axis.
 _CENTRE_RADIUS: Final = 0.15
+_EXACT_CENTRE_RADIUS: Final = 0.02
 #: Values from this magnitude are an end of an axis.
 _END_MAGNITUDE: Final = 0.85
 #: How far a centred axis must move. This is 81° of a 900° wheel.
@@ -61,9 +62,14 @@ class AxisClassifier:
         An axis that is then far from its ``first_value`` is being held, and must return first.
         """
         rest = first_value if abs(first_value) >= STICK_THRESHOLD else 0.0
-        is_held = (
-            is_at_rest and abs(value) >= _CENTRE_RADIUS and abs(value - rest) >= STICK_THRESHOLD / 2
+        # A half-pressed pedal is near the centre. An axis with only three values is exactly there.
+        self._centre_radius = (
+            _EXACT_CENTRE_RADIUS if abs(rest) >= _END_MAGNITUDE else _CENTRE_RADIUS
         )
+        is_far = abs(value - rest) >= STICK_THRESHOLD / 2
+        is_held = is_at_rest and is_far and abs(value) >= self._centre_radius
+        #: Whether it rests at the centre, though a wheel can stand anywhere.
+        self._is_centred = is_at_rest and bool(first_value) and not rest
         #: Where a held axis is expected to return to.
         self._expected_rest = rest if is_held else None
         self._is_ambiguous = not is_at_rest and abs(value) >= STICK_THRESHOLD
@@ -96,15 +102,23 @@ class AxisClassifier:
         return AxisRange(0, copysign(1, value - start))
 
     def get_centred_travel(self) -> float:
-        """Return how far the axis has moved if it started at the centre, and otherwise 0."""
-        is_centred = self._expected_rest is None and abs(self._start) < _CENTRE_RADIUS
-        return abs(self._latest_value - self._start) if is_centred else 0.0
+        """Return how far an axis that rests at the centre has moved outwards, and otherwise 0."""
+        start, value = self._start, self._latest_value
+        if self._expected_rest is None and abs(start) < _CENTRE_RADIUS:
+            return abs(value - start)
+        if not self._is_centred:
+            return 0.0
+        return abs(value) - abs(start) if value * start > 0 else abs(value)
 
     def advance_time(self, dt: int) -> AxisRange | None:
         """Add ``dt`` nanoseconds, and return the range if a stationary axis determines it."""
         self._stationary_time += dt
         is_stationary = self._stationary_time >= _STATIONARY_DURATION
-        if self._expected_rest is not None and is_stationary and abs(self._value) < _CENTRE_RADIUS:
+        if (
+            self._expected_rest is not None
+            and is_stationary
+            and abs(self._value) < self._centre_radius
+        ):
             self._start, self._expected_rest = 0.0, None  # it is a centred axis after all
         if self.get_centred_travel() >= _MIN_CENTRED_TRAVEL:
             return AxisRange(0, copysign(1, self._latest_value))

@@ -89,7 +89,7 @@ class ChordResolver:
         self.usages: list[ChannelUsage] = []
         #: Whether the stack has any chord or handler; and any chord with an analog modifier.
         self.can_claim_channels = self.has_analog_modifiers = False
-        #: The control of each row whose action the player has made a toggle.
+        #: The control of each live row whose action the player has made a toggle.
         self.toggled_controls: list[tuple[Control, ToggleAdapter]] = []
 
     def is_satisfied(self, binding: CompiledBinding) -> bool:
@@ -98,7 +98,7 @@ class ChordResolver:
 
     def _is_modifier_down(self, control: Control, chord: CompiledBinding) -> bool:
         # A gyro that aims while the Aim trigger is down must aim while that is toggled on.
-        for other, toggle in () if chord.is_digital else self.toggled_controls:
+        for other, toggle in self.toggled_controls if chord.source._info.has_signed_value else ():
             if controls_overlap(control, other, chord.device.family):
                 return toggle.is_down
         return any(usage.is_modifier_held(control, chord) for usage in self.usages)

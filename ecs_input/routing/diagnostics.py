@@ -92,9 +92,11 @@ class RoutingDiagnostics:
         return frozenset().union(*(device.available_codes or () for device in devices))
 
     def get_pad_name(self, slot: int, family: ControllerType | None) -> str:
-        """Return the name of the slot's first pad of ``family``, or "" if it has none."""
-        devices = (each.device for each in self._router.get_slot(slot).device_evaluators)
-        return next((device.name for device in devices if device.family is family), "")
+        """Return the name of the slot's last used pad of ``family``, or "" if it has none."""
+        evaluator = self._router.get_slot(slot)
+        devices = [e.device for e in evaluator.device_evaluators if e.device.family is family]
+        devices.sort(key=lambda device: device is not evaluator.sample.active_source)
+        return devices[0].name if devices else ""
 
     def has_named_device(self, source: Source, slot: int) -> bool:
         """Return False if ``source`` is for a model of joystick that ``slot`` does not have."""
@@ -134,13 +136,17 @@ class RoutingDiagnostics:
         return list(self._live_sources[key].get(action_id, ()))
 
     def list_family_sources(
-        self, action_id: ActionId, slot: int, family: ControllerType | None
+        self,
+        action_id: ActionId,
+        slot: int,
+        family: ControllerType | None,
+        is_on_screen: bool = False,
     ) -> list[Source]:
         """Return the action's sources for a device of ``family``, hidden or not."""
         return [
             source
-            for layer, source in self._iterate_sources(action_id, slot)
-            if layer.frozen_map.applies_to_family(action_id, source, family)
+            for layer, source in self._iterate_sources(action_id, slot, is_on_screen)
+            if layer.get_map(is_on_screen).applies_to_family(action_id, source, family)
         ]
 
     def diagnose_action(self, action_id: ActionId, slot: int) -> list[Diagnosis]:
@@ -154,11 +160,11 @@ class RoutingDiagnostics:
         ]
 
     def _iterate_sources(
-        self, action_id: ActionId, slot: int
+        self, action_id: ActionId, slot: int, is_on_screen: bool = False
     ) -> Iterator[tuple[ContextLayer, Source]]:
         for entry in reversed(self._router.get_slot(slot).entries):
             if isinstance(entry, ContextLayer):
-                for source in entry.frozen_map.sources_by_action.get(action_id, ()):
+                for source in entry.get_map(is_on_screen).sources_by_action.get(action_id, ()):
                     yield entry, source
 
     def _diagnose_binding(

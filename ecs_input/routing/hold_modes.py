@@ -71,6 +71,8 @@ class ToggleAdapter(HoldAdapter):
     #: The vector of the press that turned it on, and whether a context hides that binding.
     _vector: Vec2 = ZERO
     _is_hidden = False
+    #: The tick time before that press.
+    press_time = 0
 
     @property
     def is_down(self) -> bool:
@@ -116,6 +118,7 @@ class ToggleAdapter(HoldAdapter):
         if not binding.is_digital:  # a trigger presses part of the way, and stays fully pulled
             vector = vector.normalized() * Vec2(*binding.vector).length()
         self.latched_binding, self._vector, self._is_hidden = binding, vector, False
+        self.press_time = self._sample.tick_state.clock.now
         self._set_output(PRESS, vector)
 
     def _is_unseen(self, action_id: ActionId) -> bool:

@@ -44,6 +44,8 @@ class InputRouter:
         self.is_typing = False
         self.route_keyboard: Callable[[], None] = lambda: None
         self.on_slot_changed: Callable[[], None] | None = None
+        #: Returns whether a listener or one of the game's processors is running.
+        self.is_in_tick: Callable[[], bool] = lambda: False
         #: Whether the window has the focus; and whether pads are read, which can outlast that.
         self.has_focus = self.reads_gamepads = True
         #: The text that an IME is composing, or "" if there is no composition.
@@ -95,6 +97,8 @@ class InputRouter:
     def mark_changed(self, slot: int) -> None:
         """Record a change of the stack, response or devices of ``slot``."""
         self.changed_slots.add(slot)
+        if (evaluator := self.slot_evaluators[slot]).settings.by_action and self.is_in_tick():
+            evaluator.triggering_ids = frozenset(evaluator.sample.tick_state.press_counts)
         self.pending_work.is_due = True
         self.revision += 1
         if self.used_motion_controls and self.on_slot_changed:

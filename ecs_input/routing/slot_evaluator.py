@@ -1,7 +1,7 @@
 """One slot's part of the routing: its stack, its settings and its devices."""
 
-from ecs_input.controls.action_edge import CANCEL
-from ecs_input.controls.actions import ActionId
+from ecs_input.controls.action_edge import CANCEL, RELEASE
+from ecs_input.controls.actions import NO_IDS, ActionId
 from ecs_input.controls.analog import AnalogResponse
 from ecs_input.controls.control_info import Control
 from ecs_input.controls.source import have_same_modifiers
@@ -15,6 +15,7 @@ from ecs_input.routing.context_stack import (
     ContextLayer,
     StackEntry,
     is_chord_blocked,
+    iterate_live_bindings,
     list_frozen_maps,
     merge_opposites,
 )
@@ -35,6 +36,8 @@ class SlotEvaluator:
         self.entries: tuple[StackEntry, ...] = (ContextLayer(base_map),)
         self._compiled_entries: tuple[StackEntry, ...] = self.entries
         self.device_evaluators: list[DeviceEvaluator] = []
+        #: The actions that were pressed in a tick that went on to change the stack.
+        self.triggering_ids = NO_IDS
 
     def add_device(self, device: DeviceState) -> DeviceEvaluator:
         """Route ``device`` to this slot. Values carry over, and buttons need a fresh press."""
@@ -86,10 +89,13 @@ class SlotEvaluator:
             binding = adapter.latched_binding
             is_replaced = adapter is not self._hold_adapters.get(action_id)
             is_hidden = binding is not None and not self._is_live(binding)
-            if is_replaced or (binding and is_hidden and not self._is_bound(binding)):
+            # A press that has opened a screen would open it again on resuming.
+            is_over = action_id in self.triggering_ids or (binding and not self._is_bound(binding))
+            if is_replaced or (is_hidden and is_over):
                 adapter.cancel_output()
             elif binding and isinstance(adapter, ToggleAdapter):
                 adapter.set_hidden(is_hidden)
+        self.triggering_ids = NO_IDS
 
     def list_toggles(self) -> list[tuple[ActionId, ToggleAdapter]]:
         """Return each action that a toggle has turned on, whether or not a context hides it."""
@@ -99,21 +105,28 @@ class SlotEvaluator:
             if isinstance(adapter, ToggleAdapter) and adapter.latched_binding
         ]
 
+    def release_toggles(self, action_id: ActionId | None, now: int) -> None:
+        """Turn off one toggle, or with None all, unless it was pressed after the time ``now``."""
+        for toggled_id, toggle in self.list_toggles():
+            if action_id in (None, toggled_id) and toggle.press_time <= now:
+                toggle.turn_off()
+                self._resolver.end_chords(RELEASE)
+
     def _list_toggled_controls(self) -> list[tuple[Control, ToggleAdapter]]:
+        """Return the control of each live row whose action the player has made a toggle."""
         return [
             (source.control, adapter)
-            for action_id, adapter in self._hold_adapters.items()
-            if isinstance(adapter, ToggleAdapter)
-            for frozen_map in list_frozen_maps(self._compiled_entries)
-            for source in frozen_map.sources_by_action.get(action_id, ())
-            if not source.modifiers
+            for each in (self.device_evaluators if self._hold_adapters else ())
+            for action_id, source, _ in iterate_live_bindings(
+                self._compiled_entries, each.device.family, each.device.is_on_screen
+            )
+            if isinstance(adapter := self._hold_adapters.get(action_id), ToggleAdapter)
+            and not source.modifiers
         ]
 
     def _is_bound(self, binding: CompiledBinding) -> bool:
-        """Return whether the stack still has the row of ``binding``, and its device the control."""
+        """Return whether the stack still has the row of ``binding``, hidden or not."""
         device = binding.device
-        if device.available_codes is not None and device.available_codes.isdisjoint(binding.codes):
-            return False
         return any(
             binding.source
             in entry.get_map(device.is_on_screen).sources_by_action.get(binding.action_id, ())

@@ -109,6 +109,9 @@ class MergedTickState(TickState):
         self.axes = merge_axes([axes for axes in self._previous_axes if axes != NO_AXES])
         self.input_values = self.clamped_values = merge_values(map(_get_part, states))
         self.input_deltas = self.unclamped_values = self._merge_unclamped_values()
+        if self.input_deltas:
+            rated_deltas = [state.rated_deltas for state in states if state.input_deltas]
+            self.rated_deltas = sum_values(rated_deltas, is_clamped=False)
         self.values = sum_values((self.clamped_values, self.unclamped_values), is_clamped=False)
 
     def _merge_unclamped_values(self) -> Values:

@@ -64,13 +64,14 @@ class EventDispatcher:
         #: The world and the private entities when the presses were last checked against them.
         self._checked_version: object = None
         self._checked_private_revision: int | None = None
-        self._is_returning = False
+        self._is_returning, self._event_filter = False, NO_FILTER
         #: The subscriptions of a snapshot, from its restore until the next delivery.
         self._restored_subscriptions: SubscriptionsByType | None = None
 
     def dispatch_events(self, event_filter: EventFilter) -> None:
         """Deliver the queued events, and then the changes of value."""
         queue, press_tracker = self._pending._queue, self._press_tracker
+        self._event_filter = event_filter
         if esper.current_world != self._updater.world:
             self.discard_events()  # an earlier processor switched worlds in the middle of this tick
             return
@@ -143,6 +144,8 @@ class EventDispatcher:
 
     def list_holds(self, action_id: ActionId, slot: int) -> list[bool]:
         """Return whether each listener of an action on ``slot`` has received its press."""
+        if not self._event_filter.is_allowed(action_id, slot):
+            return []
         pressed = self._press_tracker.presses.get((action_id, slot), NO_COMPONENTS)
         return [each.key in pressed for each in self._index.get_subscriptions(action_id, slot)]
 

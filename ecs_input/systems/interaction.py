@@ -223,6 +223,7 @@ class _WorldInteraction:
     """The focus and the presses in one world."""
 
     def __init__(self, runtime: InputRuntime, navigate: Action, shares_focus: bool) -> None:
+        runtime.device_set.touch.navigation_ids.add(get_action_id(navigate))
         self.name, self.runtime = esper.current_world, runtime
         self.index = index = InteractableIndex(runtime.player_count)
         self.queue = get_tick_queue(runtime)

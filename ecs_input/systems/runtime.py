@@ -166,6 +166,7 @@ class InputRuntime:
             slot_sample.list_follower_holds = partial(self._list_follower_holds, slot)
             slot_sample.release_toggles = partial(self._release_toggles, slot)
         self.stage = Stage.NONE
+        router.is_in_tick = lambda: self.stage is POLL
         self.repeat_guard = RepeatGuard()
         #: Whether a replay made this tick; and its notes, unless its format has none.
         self.is_replaying = False
@@ -213,7 +214,7 @@ class InputRuntime:
                     toggle.repeat_press()
 
     def _list_follower_holds(self, slot: int, action_id: ActionId) -> list[bool]:
-        """Return whether each of the slot's states holds an action; with none, each listener."""
+        """Return whether each state that can get an action holds it; with none, each listener."""
         updater = self.worlds.updater
         if updater.world != esper.current_world:
             return []
@@ -222,14 +223,16 @@ class InputRuntime:
             action_id in state._tick_state.press_times
             for entity, state in states
             if updater.get_owner_slot(entity) in (slot, ANY)
+            and action_id not in state._tick_state.disabled_ids
+            and state._tick_state.applied_frame is None
         ]
         return holds or self.worlds.dispatcher.list_holds(action_id, slot)
 
     def _release_toggles(self, slot: int, action_id: ActionId | None) -> None:
-        if self.clock.is_live and not self.is_replaying:  # the toggles are the live player's
-            for toggled_id, toggle in self.router.slot_evaluators[slot].list_toggles():
-                if action_id in (None, toggled_id):
-                    toggle.turn_off()
+        if not self.is_replaying:  # the toggles are the live player's
+            # A resimulated tick must not undo a press that came after it.
+            now = self.clock.now if self.clock.is_live else self.clock.now - 1
+            self.router.slot_evaluators[slot].release_toggles(action_id, now)
 
     def _close_with(self, handlers: list[Callable[[], None]]) -> None:
         with ExitStack() as cleanup:  # a failure in one step must not leave a motor running

@@ -188,3 +188,15 @@ def test_quarter_turn_captures_a_900_degree_wheel(game, degrees, is_captured):
         game.move(JoyAxis(0), degrees / 450 * step / 10)
         game.tick()
     assert capture.done == is_captured
+
+
+@pytest.mark.parametrize("position", [-0.1, 0.1])
+def test_release_of_a_half_pressed_pedal_is_not_captured(game, position):
+    game.connect(ControllerType.UNKNOWN, "Pedals")
+    for value in (1, position):
+        game.move(JoyAxis(2), value)
+    capture = game.bindings.capture()
+    for value in (position, 0.5, 1):
+        game.move(JoyAxis(2), value)
+        game.tick(20)
+    assert not capture.done

@@ -8,6 +8,7 @@ import msgpack
 import pytest
 
 from ecs_input import (
+    ANY,
     ActionMap,
     ActionState,
     AnalogResponse,
@@ -240,13 +241,14 @@ def test_running_ticks_again_uses_no_live_input_and_does_not_rumble(game):
     assert (game.tick().presses(Act.JUMP), len(game.devices.changes)) == (1, 1)
 
 
+@pytest.mark.parametrize("slot", [0, ANY])
 @pytest.mark.parametrize("mouse_motion", [0, 7])
-def test_steady_frame_predicts_a_held_rate_but_not_the_mouse(rig, mouse_motion):
+def test_steady_frame_predicts_a_held_rate_but_not_the_mouse(rig, mouse_motion, slot):
     rig.install(ActionMap({Act.AIM: [with_rate(PadStick.RIGHT, 180), MouseAxis.MOTION]}))
     rig.devices.mouse_motion((5, 5), (mouse_motion, 0))
     rig.move(PadStick.RIGHT, (1, 0))
     codec = FrameCodec(Act)
-    predicted = codec.decode(data := codec.encode(rig.tick().frame()))
+    predicted = codec.decode(data := codec.encode(rig.tick().player(slot).frame()))
     assert data[0] >> 6 == 1  # the version that every release reads
     for _ in range(10):
-        assert (predicted := predicted.steady()) == rig.tick().frame()
+        assert (predicted := predicted.steady()) == rig.tick().player(slot).frame()

@@ -251,3 +251,11 @@ def test_requested_calibration_does_not_take_a_turn_for_rest(rig, speed):
     pad.turn(4, right=4 * speed)
     assert rig.devices.is_calibrating(pad.id)
     assert pad.turn(3).length() < 0.5
+
+
+def test_other_pad_of_the_same_model_gets_its_own_calibration(rig):
+    rig.install(GYRO_MAP)
+    (pad := SimulatedPad(rig, bias=(0, 2, 0), noise=0.1)).turn(3)
+    rig.devices.disconnect(pad.id)
+    (other_pad := SimulatedPad(rig, bias=(0, -2, 0), noise=0.1)).turn(3)
+    assert other_pad.turn(5).length() < 0.5

@@ -169,9 +169,10 @@ GATED_MAP = ActionMap(
 )
 
 
-def test_button_of_a_gyro_chord_can_be_rebound(rig):
-    bind_cell(open_profile_menu(rig, GATED_MAP), "Aim", PadButton.SHOULDER_L, column=2)
-    assert rig.bindings.actions().sources(Act.AIM) == [chord(PadButton.SHOULDER_L, PadGyro.AIM)]
+@pytest.mark.parametrize("button", [PadButton.SHOULDER_L, PadButton.TRIGGER_R])
+def test_button_of_a_gyro_chord_can_be_rebound(rig, button):
+    bind_cell(open_profile_menu(rig, GATED_MAP), "Aim", button, column=2)
+    assert rig.bindings.actions().sources(Act.AIM) == [chord(button, PadGyro.AIM)]
 
 
 @pytest.mark.parametrize(
@@ -181,3 +182,35 @@ def test_gyro_chord_follows_swapped_triggers(rig, title, button):
     bind_cell(driver := open_profile_menu(rig, GATED_MAP), title, button, column=2)
     driver.select_cell("Swap")
     assert rig.bindings.actions().sources(Act.AIM) == [chord(PadButton.TRIGGER_R, PadGyro.AIM)]
+    driver.select_cell("Fire", column=4)  # its reset
+    assert rig.bindings.actions() == GATED_MAP
+
+
+def test_neither_a_swap_nor_a_reset_hides_pause(rig):
+    driver = open_profile_menu(rig, contexts=[VEHICLE])
+    bind_cell(driver, "Pause", Key.P)
+    bind_cell(driver, "Move up", Key.P)
+    driver.select_cell("Swap")
+    assert driver.menu.message.startswith("Pause must keep")
+    driver.tap(Key.TAB)
+    bind_cell(driver, "Ok", Key.K)
+    driver.select_cell("Game")
+    bind_cell(driver, "Pause", Key.H)
+    driver.tap(Key.TAB)
+    driver.select_cell("Ok", column=4)
+    assert list_cells(driver, "Ok")[0].text == "K"
+
+
+def test_shared_pad_default_excuses_no_key(rig):
+    car = Context("car", ActionMap({Menu.OK: [Key.H, PadButton.FACE_SOUTH]}))
+    bind_cell(driver := open_profile_menu(rig, contexts=[car]), "Jump", Key.H)
+    assert list_button_texts(driver) == ["Cancel", "Use anyway"]
+
+
+def test_rate_returns_after_two_swaps_with_the_wheel(rig):
+    actions = ActionMap({Act.CHARGE: [with_rate(Key.E, 5)], Act.DASH: [Wheel.UP]})
+    driver = open_profile_menu(rig, actions)
+    for button in (Key.E, Wheel.UP):
+        bind_cell(driver, "Dash", button)
+        driver.select_cell("Swap")
+    assert rig.bindings.actions() == actions

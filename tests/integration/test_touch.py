@@ -16,6 +16,8 @@ from ecs_input import (
     DeviceKind,
     FrameCodec,
     HoldMode,
+    Interactable,
+    InteractionProcessor,
     Key,
     Lobby,
     MouseButton,
@@ -32,6 +34,7 @@ from ecs_input import (
     Viewport,
     chord,
     explain,
+    presets,
     prompt,
     scaled,
 )
@@ -440,3 +443,39 @@ def test_label_is_translated(window, game):
         for label in (None, "Jump", "Hop")
     )
     assert glyph != translated == literal
+
+
+def test_moving_finger_takes_the_pointer_back_from_a_palm(game, entities):
+    game.touch(ELSEWHERE)
+    game.tick(40)
+    game.touch(ELSEWHERE, (0.05, 0.05))
+    game.tick(40)
+    game.touch((0.6, 0.25), (0.05, 0.05))
+    assert (game.tick().cursor, game.state.is_held(Act.FIRE)) == ((600, 125), False)
+
+
+def test_palm_does_not_keep_the_stick(game, entities):
+    game.touch(palm := (0.02, 0.98))
+    game.tick(40)
+    game.touch(palm, ON_STICK)
+    game.touch(palm, (0.4, 0.7))
+    assert game.tick().vector(Act.MOVE) == pytest.approx((1, 0))
+
+
+def test_stick_leaves_a_modal_menus_buttons_to_the_finger(game, entities):
+    menu_map = presets.create_menu_map(Menu.DRIVE, Menu.OK, Menu.BACK, click=Act.SAVE)
+    game.bindings.push(Context("pause", menu_map, modal=True))
+    esper.add_processor(InteractionProcessor(Menu.DRIVE, Menu.OK, Act.SAVE))
+    esper.create_entity(Interactable((100, 300, 200, 100), log := EventLog()))
+    game.tick()
+    game.touch(ON_STICK)
+    game.touch()
+    game.tick()
+    assert len(log) == 1
+
+
+def test_prompt_names_a_controls_label(game):
+    esper.create_entity(OnScreenButton(PadButton.FACE_SOUTH, (0, 0, 1, 1), label="Hop"))
+    game.touch(ON_JUMP)
+    game.tick()
+    assert prompt(Act.JUMP).label == "Hop"

@@ -293,6 +293,7 @@ class CommandGenerator:
             gyro_sensitivity=self.choose((1, 0, 4)),
             invert_x=self.random.random() < 0.3,
             invert_y=self.random.random() < 0.3,
+            **{self.choose(("mouse", "stick", "gyro")) + "_invert_y": self.random.random() < 0.5},
             hold_mode=self.choose(list(HoldMode)) if self.is_extended else HoldMode.HOLD,
         )
 

@@ -33,7 +33,9 @@ class Finger:
     is_free: bool
     #: Whether it has moved as the oldest finger on its stick.
     is_steering: bool = False
+    #: How long it has been near ``rest_position``.
     tick_count: int = 0
+    rest_position: tuple | None = None
 
 
 class TouchModel:
@@ -87,8 +89,31 @@ class TouchModel:
             self.cursor = self._convert_to_pixels(position)
 
     def _is_resting(self, finger):
-        travel = self._convert_to_pixels(finger.position) - self._convert_to_pixels(finger.origin)
-        return finger.tick_count >= 30 and abs(travel) < 24
+        return finger.tick_count >= 30
+
+    def _follow_travel(self, finger):
+        start = self._convert_to_pixels(finger.rest_position or finger.origin)
+        if abs(self._convert_to_pixels(finger.position) - start) >= 24:
+            finger.tick_count, finger.rest_position = 0, finger.position
+            is_pointer_free = self.pointer is None or self._is_resting(self.pointer)
+            if finger.is_free and is_pointer_free and not self.binds_pinch:
+                self.is_cancelled |= self.is_clicking
+                self.pointer, self.is_clicking = finger, False
+
+    def _demote_idle_fingers(self, finger):
+        def is_centred(each):
+            offset = self._convert_to_pixels(each.position) - self._convert_to_pixels(each.origin)
+            return abs(offset) < 0.2 * each.control.component.radius * min(self.size)
+
+        is_on_stick = finger.control and isinstance(finger.control.component, OnScreenStick)
+        if is_on_stick and not is_centred(finger):
+            for finger_id, other in list(self.fingers.items()):
+                if (
+                    other.control == finger.control
+                    and is_centred(other)
+                    and self._is_resting(other)
+                ):
+                    other.is_steering, self.fingers[finger_id] = False, self.fingers.pop(finger_id)
 
     def _is_near_own_button(self, finger):
         if finger.control is None:
@@ -106,6 +131,8 @@ class TouchModel:
         for finger_id, position in positions.items():
             if finger := self.fingers.get(finger_id):
                 finger.position = position
+                self._follow_travel(finger)
+                self._demote_idle_fingers(finger)
                 finger.is_steering = finger in self._get_stick_fingers().values()
                 if finger is self.pointer:
                     self.cursor = self._convert_to_pixels(position)

@@ -19,4 +19,10 @@ def refine_vector(row, vector, profile):
         value *= settings.gyro_sensitivity
     elif isinstance(row.control, MouseAxis | PadTouchpad):
         value *= settings.mouse_sensitivity
-    return value.real * (-1) ** settings.invert_x, value.imag * (-1) ** settings.invert_y
+    is_y_inverted = settings.stick_invert_y
+    if isinstance(row.control, PadGyro):
+        is_y_inverted = settings.gyro_invert_y
+    elif isinstance(row.control, MouseAxis | PadTouchpad):
+        is_y_inverted = settings.mouse_invert_y
+    y_sign = (-1) ** (settings.invert_y + is_y_inverted)
+    return value.real * (-1) ** settings.invert_x, value.imag * y_sign

@@ -16,6 +16,7 @@ from ecs_input import (
     JoyButton,
     JoyHat,
     Key,
+    MotionCommand,
     MouseButton,
     PadAxis,
     PadButton,
@@ -349,3 +350,21 @@ def test_software_pedals_start_at_their_rest(window, rig, rest):
     assert rig.tick().axis(Act.FIRE) == -rest
     with pytest.raises(ValueError, match="axis must be an int from 0 to 2"):
         pedals.axis(3, 0)
+
+
+@pytest.mark.parametrize(("is_one_report", "expected"), [(True, False), (False, True)])
+def test_one_report_of_a_mapped_hat_is_one_direction(window, rig, is_one_report, expected):
+    def post_report(*buttons):
+        for button in buttons:
+            fields = {"instance_id": pad.instance_id, "button": button.value}
+            pygame.event.post(pygame.Event(pygame.CONTROLLERBUTTONDOWN, fields))
+        pygame.event.post(pygame.Event(pygame.JOYHATMOTION, instance_id=pad.instance_id))
+
+    gestures = {Act.DASH: MotionCommand(Act.MOVE, "23", Act.JUMP)}
+    rig.install(create_default_map(), headless=False, gestures=gestures)
+    pad, down, right = rig.plug(), PadButton.DPAD_DOWN, PadButton.DPAD_RIGHT
+    rig.tick()
+    for report in [(down, right)] if is_one_report else [(down,), (right,)]:
+        post_report(*report)
+    pad.press(PadButton.FACE_SOUTH)
+    assert rig.tick().just_pressed(Act.DASH) == expected

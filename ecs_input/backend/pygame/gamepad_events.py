@@ -24,6 +24,7 @@ _NUMBERS: Final = {number: number for number in range(JOYSTICK_CONTROL_COUNT)}
 _PAD_AXIS_NUMBERS: Final = {axis.value: axis.value for axis in PadAxis}
 _FIRST_TRIGGER_NUMBER: Final = PadAxis.TRIGGER_L.value
 _STICKS: Final = {0: PadStick.LEFT, 2: PadStick.RIGHT}
+_DPAD: Final = frozenset(DPAD_BUTTONS.values())
 #: The event for another pad behind Steam Input, which pygame has no name for.
 _STEAM_HANDLE_UPDATED: Final = 0x65B
 _NATIVE_JOY_FIELDS: Final = ("joy", "instance_id")
@@ -40,6 +41,8 @@ class GamepadEventReader:
         self._unconfirmed_axis = 0
         #: The presses whose button was up when they were read, until a JOY* event follows them.
         self._unconfirmed_presses: list[tuple[OpenGamepad, int, Any]] = []
+        #: For d-pad presses that no JOY* event has followed yet: makes them one direction.
+        self._end_hat_report: Callable[[], None] | None = None
         self.handlers: dict[int, Callable[[Any, bool], None]] = {
             pygame.CONTROLLERAXISMOTION: self._read_pad_axis,
             pygame.CONTROLLERBUTTONDOWN: partial(self._read_button, self._mapped, True),
@@ -65,7 +68,7 @@ class GamepadEventReader:
             self._check_unconfirmed_axis()
         if self._unconfirmed_presses:
             self._unconfirmed_presses.clear()
-        moved_sticks = self._moved_sticks
+        self._end_hat_report, moved_sticks = None, self._moved_sticks
         while moved_sticks:
             (gamepad, number), _ = moved_sticks.popitem(last=False)
             values = gamepad.axis_values
@@ -153,6 +156,8 @@ class GamepadEventReader:
             self._deferred.releases.append((gamepad, gamepad.release_button, number))
         elif not is_consumed:
             self._deferred.flush_input()
+            if not self._end_hat_report and gamepad.buttons[number] in _DPAD:
+                self._end_hat_report = gamepad.devices._begin_report(gamepad.id)
             if is_native := gamepad.is_button_down(number):
                 self._unconfirmed_presses.clear()
             else:
@@ -163,8 +168,10 @@ class GamepadEventReader:
         dpad_presses = [
             (gamepad, number, press_event)
             for gamepad, number, press_event in self._unconfirmed_presses
-            if gamepad.buttons[number] in DPAD_BUTTONS.values()
+            if gamepad.buttons[number] in _DPAD
         ]
+        if self._end_hat_report:
+            self._end_hat_report()
         self._confirm_events(event, dpad_presses)
         try:
             gamepad, number = self._raw[event.instance_id], _NUMBERS[event.hat]
@@ -186,6 +193,7 @@ class GamepadEventReader:
             for gamepad, number, event in presses:
                 if event.instance_id == joy_event.instance_id:
                     gamepad.native_presses[number] = event
+        self._end_hat_report = None
         self._unconfirmed_presses.clear()
 
     def _read_list_change(self, event: Any, is_consumed: bool) -> None:

@@ -69,7 +69,7 @@ SECTIONS = {
         -Devices(gamepads assign_gamepad assign_keyboard vacate has_device calibrate_gyro
             cancel_calibration is_calibrating key text compose_text change_layout mouse_button
             mouse_motion mouse_enter mouse_leave wheel resize focus connect disconnect reset_gamepad
-            update_gamepad
+            update_gamepad begin_report
             joy_button joy_hat joy_axis joy_stick resume_axis press_finger move_fingers
             release_finger update_motion move_touchpad update_battery get_bound_controls shut_down
             keyboard_slots new_pad_slot changes join_requests has_focus uses_characters uses_symbols

@@ -412,9 +412,13 @@ class Devices:
         if connection := self._connections.get(id):
             connection.device.set_hat(directions, hat, CANCEL if cancelled else RELEASE)
 
-    def _begin_report(self, id: int) -> Callable[[], None] | None:
+    def begin_report(self, id: int) -> Callable[[], None]:
+        """Return a function that makes a pad's presses since this call one change of direction.
+
+        It is for a toolkit that reports each direction of a d-pad as a button of its own.
+        """
         connection = self._connections.get(id)
-        return connection.device.begin_report() if connection else None
+        return connection.device.begin_report() if connection else lambda: None
 
     def joy_axis(
         self,

@@ -107,7 +107,7 @@ class Reader:
         action_id, origin = get_action_id(action), validate_vector("origin", origin)
         self._find_gesture(action_id, Aim)
         aims = [
-            (aim.start_time / SECOND + aim.value.aim_time, aim.value, state.pointer)
+            (aim.start_time + round(aim.value.aim_time * SECOND), aim.value, state.pointer)
             for state in self._tick_state.list_gesture_sources()
             if (aim := state.gesture_states.get(action_id)) and action_id not in state.disabled_ids
         ]

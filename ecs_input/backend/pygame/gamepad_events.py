@@ -157,7 +157,7 @@ class GamepadEventReader:
         elif not is_consumed:
             self._deferred.flush_input()
             if not self._end_hat_report and gamepad.buttons[number] in _DPAD:
-                self._end_hat_report = gamepad.devices._begin_report(gamepad.id)
+                self._end_hat_report = gamepad.devices.begin_report(gamepad.id)
             if is_native := gamepad.is_button_down(number):
                 self._unconfirmed_presses.clear()
             else:

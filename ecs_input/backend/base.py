@@ -6,7 +6,7 @@ from ecs_input.controls.keys import Key
 from ecs_input.devices.devices import Devices
 
 #: The result of ``synchronize`` for a backend that has nothing to check.
-_NEVER: Final = 2**29
+_DEFAULT_INTERVAL: Final = 8
 
 
 class Backend:
@@ -51,7 +51,7 @@ class Backend:
 
         It also runs before each tick that follows a ``feed``.
         """
-        return _NEVER
+        return _DEFAULT_INTERVAL
 
     def set_pointer_mode(self, is_captured: bool, is_visible: bool | None) -> None:
         """Capture, free, hide or show the pointer.

@@ -1,12 +1,13 @@
 """The controls and families of gamepads."""
 
-from enum import Flag
+from enum import Enum, Flag
 from typing import Final, NamedTuple
 
-from ecs_input.controls.library_enum import LibraryEnum
+from ecs_input.controls.library_enum import ControlEnum, LibraryEnum
+from ecs_input.controls.validation import validate_type
 
 
-class PadButton(LibraryEnum):
+class PadButton(ControlEnum):
     """A pad's button by its position. Values up to ``TOUCHPAD`` are SDL's button numbers.
 
     ``FACE_LABEL_*`` is the button printed with that letter on the pad in use. The triggers and
@@ -57,14 +58,14 @@ class PadButton(LibraryEnum):
     FACE_TRIANGLE = FACE_NORTH
 
 
-class PadStick(LibraryEnum):
+class PadStick(ControlEnum):
     """A whole stick, as a source of vectors."""
 
     LEFT = 0
     RIGHT = 1
 
 
-class PadAxis(LibraryEnum):
+class PadAxis(ControlEnum):
     """One axis: −1 to 1 on a stick, 0 to 1 on a trigger. The value is SDL's axis number."""
 
     LEFT_X = 0
@@ -140,3 +141,21 @@ DPAD_BUTTONS: Final = {
     Hat.LEFT: PadButton.DPAD_LEFT,
     Hat.RIGHT: PadButton.DPAD_RIGHT,
 }
+
+
+_STICKS: Final[dict[object, Stick]] = {each: Stick[each.name] for each in (*Stick, *PadStick)}
+_TRIGGERS: Final[dict[object, Trigger]] = {
+    each: trigger
+    for trigger in Trigger
+    for name in [f"TRIGGER_{trigger.name[0]}"]
+    for each in (trigger, PadAxis[name], PadButton[name])
+}
+
+
+def convert_to_stick(stick: Stick | PadStick) -> Stick:
+    return (isinstance(stick, Enum) and _STICKS.get(stick)) or validate_type("stick", stick, Stick)
+
+
+def convert_to_trigger(trigger: Trigger | PadAxis | PadButton) -> Trigger:
+    known_trigger = isinstance(trigger, Enum) and _TRIGGERS.get(trigger)
+    return known_trigger or validate_type("trigger", trigger, Trigger)

@@ -2,10 +2,10 @@
 
 from typing import Final
 
-from ecs_input.controls.library_enum import LibraryEnum
+from ecs_input.controls.library_enum import ControlEnum
 
 
-class Key(LibraryEnum):
+class Key(ControlEnum):
     """A key by its position, named for a US keyboard. The value is SDL's scancode.
 
     ``CTRL``, ``SHIFT``, ``ALT`` and ``META`` mean the key on either side.

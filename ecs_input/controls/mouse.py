@@ -1,9 +1,9 @@
 """The mouse's controls."""
 
-from ecs_input.controls.library_enum import LibraryEnum
+from ecs_input.controls.library_enum import ControlEnum
 
 
-class MouseButton(LibraryEnum):
+class MouseButton(ControlEnum):
     """A mouse button. ``X1`` and ``X2`` are the side buttons."""
 
     LEFT = 0
@@ -13,7 +13,7 @@ class MouseButton(LibraryEnum):
     X2 = 4
 
 
-class Wheel(LibraryEnum):
+class Wheel(ControlEnum):
     """One direction of the wheel. Each notch is a press and a release."""
 
     UP = 0
@@ -22,7 +22,7 @@ class Wheel(LibraryEnum):
     RIGHT = 3
 
 
-class MouseAxis(LibraryEnum):
+class MouseAxis(ControlEnum):
     """Relative motion, in pixels or notches. It adds to a value for one tick and never presses."""
 
     MOTION = 0

@@ -53,6 +53,11 @@ def validate_control(value: object) -> Control:
         raise TypeError(f"{value!r} is for raw reads; bind PadStick.{value.name} instead")
     if isinstance(value, Trigger):
         raise TypeError(f"{value!r} is for raw reads; bind PadAxis.TRIGGER_{value.name[0]} instead")
+    if hasattr(value, "handle_edge"):
+        raise TypeError(
+            f"{type(value).__name__} is a gesture, which goes in no map; "
+            "pass it as install(actions, gestures={derived_action: gesture})"
+        )
     raise TypeError(f"{value!r} is not a control; use one such as Key.SPACE or PadButton.START")
 
 

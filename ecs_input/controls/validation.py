@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import wraps
 from math import inf, isfinite
 from numbers import Integral, Real
 
@@ -68,3 +69,21 @@ def format_value(value: object) -> str:
 def find_closest_match(text: str, names: Iterable[str], cutoff: float = 0.0) -> str | None:
     """Return the name most similar to ``text``, if its similarity (0 to 1) reaches ``cutoff``."""
     return next(iter(get_close_matches(text[:100], list(names), n=1, cutoff=cutoff)), None)
+
+
+def mark_resource[T](resource_type: type[T]) -> type[T]:
+    """Have a game's call of ``resource_type``, which only a platform can make, name the fix."""
+    initialize, name = resource_type.__init__, resource_type.__name__
+    parameter_count = initialize.__code__.co_argcount - 1
+
+    @wraps(initialize)
+    def check_arguments(self: T, *arguments: object, **options: object) -> None:
+        if len(arguments) != parameter_count or options:
+            raise TypeError(
+                f"a game does not create {name}; after install(actions), get the world's own "
+                f"with resource({name})"
+            )
+        initialize(self, *arguments)
+
+    resource_type.__init__ = check_arguments  # type: ignore[method-assign, assignment]
+    return resource_type

@@ -6,9 +6,14 @@ from pathlib import Path
 
 
 def issue_warning(message: str) -> None:
-    """Issue ``message`` as a ``UserWarning`` at the nearest caller outside ecs_input and esper."""
+    """Issue ``message`` as a ``UserWarning`` at the nearest caller in the game's own code."""
     package_paths = (
         str(Path(__file__).parents[1]),
-        *getattr(sys.modules.get("esper"), "__path__", ()),
+        *(
+            path
+            for name in ("esper", "attr")
+            for path in getattr(sys.modules.get(name), "__path__", ())
+        ),
+        "<attrs generated",
     )
     warnings.warn(message, skip_file_prefixes=package_paths, stacklevel=2)

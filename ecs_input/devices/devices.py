@@ -20,6 +20,7 @@ from ecs_input.controls.mouse import MouseButton
 from ecs_input.controls.source import validate_control
 from ecs_input.controls.validation import (
     format_value,
+    mark_resource,
     validate_integer,
     validate_number,
     validate_type,
@@ -45,6 +46,7 @@ _RANGE_TOLERANCE: Final = 0.01
 _STICK_CHANNELS: Final = {stick: get_control_info(stick).channel for stick in PadStick}
 
 
+@mark_resource
 class Devices:
     """Report to it what the hardware did, and the next tick reads the result.
 

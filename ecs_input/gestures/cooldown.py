@@ -5,8 +5,9 @@ from typing import Any, Final
 from attrs import field, frozen
 
 from ecs_input.controls.action_edge import LAST_ORDER, ActionEdge, EdgeKind
+from ecs_input.controls.duration import MIN_LONG_MILLISECONDS, validate_duration
 from ecs_input.gestures.base import GestureContext, GestureResult
-from ecs_input.gestures.fields import SingleActionGesture, validate_time_field
+from ecs_input.gestures.fields import SingleActionGesture
 
 #: Seconds by which a time within a tick is after its start.
 _MARGIN: Final = 1e-7
@@ -21,7 +22,11 @@ class Cooldown(SingleActionGesture):
         duration: The time in seconds, at least 0.
     """
 
-    duration: float = field(validator=validate_time_field)
+    duration: float = field(
+        validator=lambda _, __, seconds: validate_duration(
+            "Cooldown.duration", seconds, usual_limit=MIN_LONG_MILLISECONDS
+        )
+    )
 
     # The state is the time at which the last press that was passed on was due.
 

@@ -34,6 +34,7 @@ class RepeatTimer:
 
 
 def validate_interval_field(gesture: Gesture, attribute: Attribute[float], seconds: float) -> None:
+    validate_time_field(gesture, attribute, seconds)
     validate_number(f"{type(gesture).__name__}.{attribute.name}, in seconds,", seconds, 0.001, 1e9)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from operator import itemgetter
 from typing import Any, NamedTuple, cast, overload
+from weakref import WeakMethod
 
 from ecs_input.controls.actions import (
     Action,
@@ -15,7 +16,9 @@ from ecs_input.controls.actions import (
 from ecs_input.controls.refinements import inherit_refinements
 from ecs_input.controls.source import Source, SourceLike, convert_to_source
 from ecs_input.controls.validation import validate_type
+from ecs_input.controls.warning import issue_warning
 from ecs_input.mapping.conflicts import Conflict, SlotBinding, find_conflicts
+from ecs_input.mapping.directions import USUAL_DIRECTIONS, find_missing_direction
 from ecs_input.mapping.frozen_map import (
     NEUTRAL_RULES,
     Binding,
@@ -73,7 +76,9 @@ class ActionMap:
             source: The row's exact source, refinements included.
         """
         ((action_id, source),) = _create_bindings(action, (source,))
-        self._positions.get(action_id, {}).pop(source, None)
+        if (positions := self._positions.get(action_id, {})).pop(source, None) is None:
+            for refined in [each for each in positions if source == each.control][:1]:
+                issue_warning(f"unbind needs the row's exact source; pass {refined!r}")
         self._frozen_map = None
 
     def clear_action(self, action: Action) -> None:
@@ -171,6 +176,23 @@ class ActionMap:
         if self._frozen_map is None:
             self._frozen_map = FrozenActionMap(self._list_bindings(), self._opposites)
         return self._frozen_map
+
+    def _hand_over(self, *, is_players: bool = False) -> FrozenActionMap:
+        """Return the form that a platform keeps. Unless it ``is_players``, look for mistakes."""
+        frozen_map = self._get_frozen_map()
+        if (freeze_map := frozen_map.origin and frozen_map.origin()) == self._get_frozen_map:
+            return frozen_map
+        if freeze_map or is_players:  # it shares that form with the map that it was copied from
+            self._frozen_map = frozen_map = FrozenActionMap(frozen_map.bindings, self._opposites)
+        frozen_map.origin = WeakMethod(self._get_frozen_map)
+        for action_id, sources in () if is_players else frozen_map.sources_by_action.items():
+            if control := find_missing_direction(sources):
+                issue_warning(
+                    f"the buttons of {action_id!r} have no directions, so they all push right; "
+                    f"add presets.directional_vector({action_id!r}) to the map, or bind each as "
+                    f"in as_component({control!r}, {USUAL_DIRECTIONS[control]!r})"
+                )
+        return frozen_map
 
     def _group_sources(self) -> dict[ActionId, list[Source]]:
         """Return the sources of each action, keyed by the library's id of it."""

@@ -1,7 +1,8 @@
 """An immutable map, resolved for each kind of device."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Final, NamedTuple
+from weakref import WeakMethod
 
 from attrs import frozen
 
@@ -105,6 +106,13 @@ class FrozenActionMap:
         self._family_overrides = {(action_id, source.family) for action_id, source in bindings}
         self._device_names = {get_device_name(source.control) for _, source in bindings}
         self._device_bindings: dict[object, DeviceBindings] = {}
+        #: Returns the method that freezes the game's map, from when that is handed over.
+        self.origin: WeakMethod[Callable[[], FrozenActionMap]] | None = None
+
+    def get_current_version(self) -> FrozenActionMap:
+        """Return the game's own map as it is now, or this one if that no longer exists."""
+        freeze_map = self.origin and self.origin()
+        return freeze_map() if freeze_map else self
 
     def resolve_device(
         self, family: ControllerType | None, device_names: frozenset[str] | None = None

@@ -12,6 +12,7 @@ from ecs_input.controls.control_info import CONTROL_KINDS, Control
 from ecs_input.controls.gamepad import ControllerType, Hat
 from ecs_input.controls.joystick import JOYSTICK_CONTROL_TYPES, JoyAxis, JoyButton, JoyHat
 from ecs_input.controls.keys import Key
+from ecs_input.controls.library_enum import suggest_member_names
 from ecs_input.controls.refinements import (
     as_component,
     carried,
@@ -214,9 +215,14 @@ def _parse_control(text: str, device: str | None) -> Control:
 
 def _suggest_name(name: str) -> str | None:
     prefix, _, member_name = name.rpartition(":")
-    suffixes = (f":{member_name}", f"_{member_name}") if prefix else f":{member_name}"
     names = _get_controls_by_name()
-    matches = (other for other in names if other.startswith(prefix) and other.endswith(suffixes))
+    if members := [
+        each.partition(":")[2].upper() for each in names if each.startswith(f"{prefix}:")
+    ]:
+        return f"{prefix}:{suggest_member_names(member_name, members)[-1]}".lower()
+    matches = (
+        other for other in names if other.startswith(prefix) and other.endswith(f":{member_name}")
+    )
     return next(matches, None) or find_closest_match(name, [*names, *_JOYSTICK_EXAMPLES])
 
 

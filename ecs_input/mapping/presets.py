@@ -10,11 +10,9 @@ from ecs_input.controls.mouse import MouseButton
 from ecs_input.controls.refinements import as_component
 from ecs_input.controls.source import Dir
 from ecs_input.mapping.action_map import ActionMap
+from ecs_input.mapping.directions import ARROWS, WASD
 
 __all__ = ["create_menu_map", "directional", "directional_vector"]
-
-WASD: Final = (Key.W, Key.S, Key.A, Key.D)
-ARROWS: Final = (Key.UP, Key.DOWN, Key.LEFT, Key.RIGHT)
 
 _KEY_GROUPS: Final = {"both": (WASD, ARROWS), "wasd": (WASD,), "arrows": (ARROWS,)}
 

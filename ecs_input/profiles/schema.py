@@ -1,14 +1,17 @@
 """What the lines of a profile mean. docs/profiles.md describes the format."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Collection, Mapping, Set
 from copy import copy
 from typing import Any, Final, NamedTuple, Self
 
 from ecs_input.controls.actions import ActionId
 from ecs_input.controls.analog import AnalogResponse
-from ecs_input.controls.source import Source
+from ecs_input.controls.refinements import as_component
+from ecs_input.controls.source import Dir, Source
 from ecs_input.controls.translation import Message
 from ecs_input.controls.validation import find_closest_match
+from ecs_input.mapping.directions import USUAL_DIRECTIONS, list_plain_buttons
+from ecs_input.mapping.notation import format_source
 from ecs_input.mapping.options import normalize_key
 from ecs_input.mapping.player_settings import ACTION_OPTIONS, PROFILE_OPTIONS
 from ecs_input.profiles.action_names import ActionNames, find_defined_action
@@ -246,6 +249,8 @@ class ProfileContents:
                 )
                 for name in missing_names
             ]
+            if isinstance(value, tuple):
+                self._warn_of_directions(line, value, names.default_sources.get(action_id, ()))
             return
         is_base_binding = context is None and line.kind is FieldKind.BINDING
         name = line.name if is_base_binding else ".".join(line.key_path)
@@ -257,6 +262,25 @@ class ProfileContents:
             self.warnings.append(warning)
         elif match := names.find_similar_key(line.name):
             self.warnings.append(create_action_warning(name, match))
+
+    def _warn_of_directions(
+        self, line: Line, sources: Collection[Source], defaults: Collection[Source]
+    ) -> None:
+        """Warn of a button with no direction, for an action whose own buttons all have one."""
+        is_vector = any(each.component or each._info.has_two_axes for each in defaults)
+        buttons = (
+            list_plain_buttons(sources) if is_vector and not list_plain_buttons(defaults) else []
+        )
+        for control in buttons[:1]:
+            example = as_component(control, USUAL_DIRECTIONS.get(control, Dir.UP))
+            quoted_example = f'"{format_source(example)}"'
+            self.warnings.append(
+                Message(
+                    "{name}: a button with no direction pushes right; write it as in {example}",
+                    name=line.name,
+                    example=quoted_example,
+                )
+            )
 
     def _read_response_line(self, line: Line) -> None:
         setting = tuple(normalize_key(line.name).split("."))

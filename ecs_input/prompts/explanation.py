@@ -9,13 +9,27 @@ from ecs_input.controls.gamepad import ControllerType
 from ecs_input.controls.slots import ANY, validate_slot
 from ecs_input.mapping.display_names import FAMILY_NAMES, get_control_name, get_source_name
 from ecs_input.routing.diagnostics import BindingStatus, Diagnosis
+from ecs_input.systems.runtime import InputRuntime
 from ecs_input.systems.stage_processor import get_runtime
 
 
 def explain(action: Action, slot: int = 0) -> str:
-    """Return one sentence on why ``action`` is or is not firing. Ask while its control is held."""
+    """Return why ``action`` is or is not firing. Ask while its control is held."""
     runtime, action_id = get_runtime("explain()"), get_action_id(action)
-    state = runtime.state._slot_states[validate_slot(slot, runtime.player_count)]
+    reason = _describe_state(runtime, action_id, validate_slot(slot, runtime.player_count))
+    if type(action) is int:
+        runtime.clock.mistakes.check_int_action(action)
+    for layer in runtime.diagnostics.list_edited_layers(action_id, slot):
+        advice = "push the context again" if layer.context else "call bindings.set_actions(actions)"
+        return (
+            f"{reason} Its rows were edited after the map was handed over, and the platform "
+            f"keeps a copy; {advice}, or for a profile bindings.apply(profile)."
+        )
+    return reason
+
+
+def _describe_state(runtime: InputRuntime, action_id: ActionId, slot: int) -> str:
+    state = runtime.state._slot_states[slot]
     name = repr(action_id)
     if any(
         action_id in each for each in (state.press_times, state.press_counts, state.input_deltas)

@@ -8,11 +8,20 @@ from contextlib import AbstractContextManager, ExitStack
 from ecs_input.controls.actions import expand_actions
 from ecs_input.controls.analog import AnalogResponse
 from ecs_input.controls.control_info import KEYBOARD_CODES, Control, get_control_info
-from ecs_input.controls.duration import convert_to_nanoseconds
+from ecs_input.controls.duration import (
+    MIN_LONG_MILLISECONDS,
+    SECOND,
+    validate_duration,
+)
 from ecs_input.controls.gamepad import ControllerType, DeviceKind
 from ecs_input.controls.slots import ANY, AnySlot, expand_slot
 from ecs_input.controls.source import validate_control
-from ecs_input.controls.validation import format_value, validate_integer, validate_type
+from ecs_input.controls.validation import (
+    format_value,
+    mark_resource,
+    validate_integer,
+    validate_type,
+)
 from ecs_input.mapping.action_map import ActionMap, thaw_map
 from ecs_input.mapping.conflicts import Conflict, SlotBinding, find_conflicts
 from ecs_input.mapping.context import Context, FixedContext
@@ -37,6 +46,7 @@ from ecs_input.routing.text_capture import TextCapture, TextServices
 from ecs_input.state.tick_observer import ObserverSet
 
 
+@mark_resource
 class Bindings:
     """Which controls drive which actions, for each slot. Get it with ``resource(Bindings)``.
 
@@ -64,7 +74,7 @@ class Bindings:
             actions: The new map, which is copied.
             slot: A slot's number, or ``ANY`` for all.
         """
-        base_layer = ContextLayer(validate_type("actions", actions, ActionMap)._get_frozen_map())
+        base_layer = ContextLayer(validate_type("actions", actions, ActionMap)._hand_over())
         for evaluator in self._begin_change(slot):
             self._set_entries(evaluator, (base_layer, *evaluator.entries[1:]))
 
@@ -87,7 +97,10 @@ class Bindings:
             profile: The profile, which is copied.
             slot: A slot's number, or ``ANY`` for all.
         """
-        profile = validate_type("profile", profile, UserProfile).copy()
+        validate_type("profile", profile, UserProfile)
+        for actions in (profile.actions, *profile.contexts.values()):
+            actions._hand_over(is_players=True)
+        profile = profile.copy()
         for evaluator in self._begin_change(slot):
             self._set_entries(
                 evaluator, tuple(_apply_profile(e, profile) for e in evaluator.entries)
@@ -179,7 +192,11 @@ class Bindings:
         """
         (evaluator,) = self._begin_change(self._router.get_slot(slot).slot)
         options = CaptureOptions(
-            None if timeout is None else convert_to_nanoseconds("timeout", timeout),
+            None
+            if timeout is None
+            else round(
+                SECOND * validate_duration("timeout", timeout, usual_limit=MIN_LONG_MILLISECONDS)
+            ),
             None if kind is None else validate_type("kind", kind, DeviceKind),
             analog,
             list(map(validate_control, modifiers)),
@@ -233,7 +250,7 @@ class Bindings:
         action_ids = frozenset(expand_actions(context.passthrough))
         if graph := self._router.slot_evaluators[0].sample.tick_state.graph:
             action_ids = graph.include_sources(action_ids)
-        return ContextLayer(context.actions._get_frozen_map(), context, action_ids)
+        return ContextLayer(context.actions._hand_over(), context, action_ids)
 
     def _begin_session(self, session: CaptureSession, keyboard_slot: int | None) -> None:
         self._observers[session] = None

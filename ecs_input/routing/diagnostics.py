@@ -114,6 +114,26 @@ class RoutingDiagnostics:
         )
         return [binding for frozen_map in frozen_maps for binding in frozen_map.bindings]
 
+    def list_action_ids(self) -> list[ActionId]:
+        """Return the actions that any slot's stack binds, and those that gestures derive."""
+        graph = self._router.slot_evaluators[0].sample.tick_state.graph
+        return [
+            *(each.action_id for each in self.list_bindings()),
+            *(graph.gestures if graph else ()),
+        ]
+
+    def list_edited_layers(self, action_id: ActionId, slot: int) -> list[ContextLayer]:
+        """Return the layers whose map has had the action's rows edited since it was handed over."""
+        return [
+            entry
+            for entry in self._router.get_slot(slot).entries
+            if isinstance(entry, ContextLayer)
+            for frozen_map in filter(None, (entry.frozen_map, entry.default_map))
+            if (current := frozen_map.get_current_version()) is not frozen_map
+            and current.sources_by_action.get(action_id)
+            != frozen_map.sources_by_action.get(action_id)
+        ]
+
     def list_sources(self, action_id: ActionId, slot: int) -> list[Source]:
         """Return the action's sources on the stack of ``slot``, hidden or not."""
         return [source for _, source in self._iterate_sources(action_id, slot)]

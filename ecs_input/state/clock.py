@@ -7,6 +7,7 @@ from time import perf_counter_ns
 from typing import Final, NamedTuple
 
 from ecs_input.controls.duration import SECOND, validate_tick_rate
+from ecs_input.controls.mistakes import MistakeLog
 
 #: Before any other. A replay or a saved game can bring presses from before the time 0.
 EARLIEST_TIME: Final = -(2**62)
@@ -39,7 +40,7 @@ class ClockSnapshot(NamedTuple):
 
 
 class Clock:
-    """Counts ticks and their time."""
+    """Counts ticks and their time. Every state of one platform shares it."""
 
     def __init__(self, tick_rate: float | None = None, *, advances: bool = False) -> None:
         """Create a clock. Unless it ``advances``, it only holds a time for a detached state."""
@@ -52,6 +53,7 @@ class Clock:
         self.is_live = True
         #: The first exception of the game's gestures or frames, to raise once this tick is made.
         self.error: Exception | None = None
+        self.mistakes = MistakeLog()
         #: The end times of the latest stalls.
         self.stall_times: tuple[int, ...] = ()
         #: The length of each recent tick by its number, and the last number before a restore.

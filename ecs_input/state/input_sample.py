@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ecs_input.controls.action_edge import ActionEdge
 from ecs_input.controls.duration import convert_to_nanoseconds
 from ecs_input.controls.slots import validate_slot
-from ecs_input.controls.validation import validate_type
+from ecs_input.controls.validation import mark_resource, validate_type
 from ecs_input.state.clock import Clock
 from ecs_input.state.edges import EdgeBuffer, EdgeCounter, get_order
 from ecs_input.state.frame import Frame
@@ -39,6 +39,7 @@ class PlayerSample(ActionWriter):
         self._write_target.apply_frame(validate_type("frame", frame, Frame))
 
 
+@mark_resource
 class InputSample:
     """The input that the next tick will read. Get it with ``resource(InputSample)``."""
 

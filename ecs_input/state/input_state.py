@@ -7,7 +7,7 @@ from attrs import frozen
 
 from ecs_input.controls.duration import SECOND
 from ecs_input.controls.slots import ANY, AnySlot, validate_slot
-from ecs_input.controls.validation import validate_type
+from ecs_input.controls.validation import mark_resource, validate_type
 from ecs_input.state.clock import ClockSnapshot
 from ecs_input.state.input_sample import InputSample, SampleSnapshot
 from ecs_input.state.merged_state import MergedTickState
@@ -40,6 +40,7 @@ class Snapshot:
     _observers: list[tuple[SnapshotReference[TickObserver], Any]]
 
 
+@mark_resource
 class InputState(Reader):
     """The current tick. It reads slot 0. Get it with ``resource(InputState)``."""
 

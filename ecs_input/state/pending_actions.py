@@ -10,7 +10,7 @@ from attrs import define, evolve
 from ecs_input.controls.action_edge import ActionEdge
 from ecs_input.controls.actions import ActionId, get_action_id
 from ecs_input.controls.slots import validate_slot
-from ecs_input.controls.validation import validate_type
+from ecs_input.controls.validation import mark_resource, validate_type
 from ecs_input.state.action_event import ActionEvent, Phase, create_edge_event
 from ecs_input.state.edges import MAX_EDGE_COUNT, get_order
 from ecs_input.state.input_sample import InputSample
@@ -55,6 +55,7 @@ class QueuedEvent:
 type QueueSnapshot = tuple[list[QueuedEvent], list[QueuedEvent]]
 
 
+@mark_resource
 class PendingActions:
     """The events that wait for ``PollPendingActions``. Iterate over it to see them in order.
 

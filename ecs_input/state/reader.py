@@ -2,12 +2,34 @@
 
 __lazy_modules__ = ["ecs_input.gestures.aim", "ecs_input.gestures.press_duration"]
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from operator import itemgetter
+from typing import Final
 
-from ecs_input.controls.actions import Action, ActionId, ActionSet, get_action, get_action_id
-from ecs_input.controls.duration import SECOND, TIME_TOLERANCE, convert_to_nanoseconds
-from ecs_input.controls.gamepad import ActiveDevice, Stick, Trigger
+from ecs_input.controls.actions import (
+    Action,
+    ActionId,
+    ActionSet,
+    get_action,
+    get_action_id,
+)
+from ecs_input.controls.duration import (
+    MIN_MILLISECONDS,
+    SECOND,
+    TIME_TOLERANCE,
+    convert_to_nanoseconds,
+    describe_milliseconds,
+)
+from ecs_input.controls.gamepad import (
+    ActiveDevice,
+    PadAxis,
+    PadButton,
+    PadStick,
+    Stick,
+    Trigger,
+    convert_to_stick,
+    convert_to_trigger,
+)
 from ecs_input.controls.mouse import MouseButton
 from ecs_input.controls.validation import validate_type
 from ecs_input.controls.vec2 import ZERO, Vec2, validate_vector
@@ -18,11 +40,19 @@ from ecs_input.state.frame import Frame
 from ecs_input.state.raw_state import NO_POINTER
 from ecs_input.state.tick_state import TickState, Times
 
+_NO_INTS: Final[dict[int, int]] = {}
+
 
 class Reader:
     """The current tick's input. No read changes during a tick, except ``take_press``."""
 
-    __slots__ = ("__weakref__", "_buffer_start_time", "_taken_presses", "_tick_state")
+    __slots__ = (
+        "__weakref__",
+        "_buffer_start_time",
+        "_known_ints",
+        "_taken_presses",
+        "_tick_state",
+    )
 
     def __init__(self, tick_state: TickState) -> None:
         self._tick_state = tick_state
@@ -30,39 +60,41 @@ class Reader:
         self._taken_presses: Times = {}
         #: ``take_press`` ignores presses at or before this time.
         self._buffer_start_time = EARLIEST_TIME
+        #: The ints that need no check for being a keycode.
+        self._known_ints: Mapping[int, int] = _NO_INTS
 
     # The next four run many times a frame, so they read the cached id with no call.
 
     def is_held(self, action: Action) -> bool:
         """Return whether ``action`` is down."""
         try:
-            action_id = action if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
-        except AttributeError:
-            action_id = get_action_id(action)
+            action_id = self._known_ints[action] if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
+        except AttributeError, KeyError:
+            action_id = self._get_id(action)
         return action_id in self._tick_state.press_times
 
     def just_pressed(self, action: Action) -> bool:
         """Return whether ``action`` went down since the last tick, even if it is up again."""
         try:
-            action_id = action if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
-        except AttributeError:
-            action_id = get_action_id(action)
+            action_id = self._known_ints[action] if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
+        except AttributeError, KeyError:
+            action_id = self._get_id(action)
         return action_id in self._tick_state.press_counts
 
     def just_released(self, action: Action) -> bool:
         """Return whether ``action`` went up since the last tick, cancelled or not."""
         try:
-            action_id = action if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
-        except AttributeError:
-            action_id = get_action_id(action)
+            action_id = self._known_ints[action] if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
+        except AttributeError, KeyError:
+            action_id = self._get_id(action)
         return action_id in self._tick_state.release_counts
 
     def vector(self, action: Action) -> Vec2:
         """Return the sum of an action's rows, clamped to ±1 on each axis, plus relative motion."""
         try:
-            action_id = action if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
-        except AttributeError:
-            action_id = get_action_id(action)
+            action_id = self._known_ints[action] if type(action) is int else action.__ecs_input_id__  # type: ignore[union-attr]
+        except AttributeError, KeyError:
+            action_id = self._get_id(action)
         return self._tick_state.values.get(action_id, ZERO)
 
     def axis(self, action: Action) -> float:
@@ -75,24 +107,24 @@ class Reader:
 
     def just_cancelled(self, action: Action) -> bool:
         """Return whether lost focus or the like, and not the player, released ``action``."""
-        return get_action_id(action) in self._tick_state.cancel_counts
+        return self._get_id(action) in self._tick_state.cancel_counts
 
     def presses(self, action: Action) -> int:
         """Return how many times ``action`` went down since the last tick."""
-        return self._tick_state.press_counts.get(get_action_id(action), 0)
+        return self._tick_state.press_counts.get(self._get_id(action), 0)
 
     def releases(self, action: Action) -> int:
         """Return how many times ``action`` went up since the last tick."""
-        return self._tick_state.release_counts.get(get_action_id(action), 0)
+        return self._tick_state.release_counts.get(self._get_id(action), 0)
 
     def held_for(self, action: Action) -> float:
         """Return the seconds since an action's press: 0 on the press itself, and while it is up."""
         now = self._tick_state.clock.now
-        return (now - self._tick_state.press_times.get(get_action_id(action), now)) / SECOND
+        return (now - self._tick_state.press_times.get(self._get_id(action), now)) / SECOND
 
     def get_hold_duration(self, action: Action) -> float:
         """Return ``held_for``, or in the tick of a release, the seconds of the hold that ended."""
-        return self._tick_state.get_hold_duration(get_action_id(action)) / SECOND
+        return self._tick_state.get_hold_duration(self._get_id(action)) / SECOND
 
     def get_aim(self, action: Action, origin: Iterable[float]) -> Vec2:
         """Return the direction that the player aims in, as a unit vector; zero before any aiming.
@@ -104,7 +136,7 @@ class Reader:
         Raises:
             ValueError: ``action`` is not derived by an ``Aim``.
         """
-        action_id, origin = get_action_id(action), validate_vector("origin", origin)
+        action_id, origin = self._get_id(action), validate_vector("origin", origin)
         self._find_gesture(action_id, Aim)
         aims = [
             (aim.start_time + round(aim.value.aim_time * SECOND), aim.value, state.pointer)
@@ -125,7 +157,7 @@ class Reader:
         Raises:
             ValueError: ``action`` is not derived by a ``Hold``.
         """
-        if (hold := self._find_gesture(get_action_id(action), Hold)) is None:
+        if (hold := self._find_gesture(self._get_id(action), Hold)) is None:
             return 0.0
         if self.is_held(action):
             return 1.0
@@ -133,7 +165,9 @@ class Reader:
 
     def take_press(self, action: Action, within: float = 0.1) -> bool:
         """Return True once for the latest press, if it is recent and was not cancelled."""
-        action_id, max_age = get_action_id(action), convert_to_nanoseconds("within", within)
+        action_id, max_age = self._get_id(action), convert_to_nanoseconds("within", within)
+        if within >= MIN_MILLISECONDS and (message := describe_milliseconds("within", within)):
+            self._tick_state.clock.mistakes.warn_once(message)
         press_time = self._tick_state.buffered_presses.get(action_id)
         if press_time is None or press_time <= self._buffer_start_time:
             return False
@@ -201,31 +235,37 @@ class Reader:
         released_buttons = self._tick_state.pointer.released_buttons
         return validate_type("button", button, MouseButton) in released_buttons
 
-    def stick(self, stick: Stick) -> Vec2:
+    def stick(self, stick: Stick | PadStick) -> Vec2:
         """Return a stick's position after its analog response, whatever is bound to it."""
         axes = self._tick_state.axes
-        if validate_type("stick", stick, Stick) is Stick.LEFT:
+        if convert_to_stick(stick) is Stick.LEFT:
             return Vec2(axes.left_x, axes.left_y)
         return Vec2(axes.right_x, axes.right_y)
 
-    def stick_raw(self, stick: Stick) -> Vec2:
+    def stick_raw(self, stick: Stick | PadStick) -> Vec2:
         """Return a stick's position as the hardware reports it."""
         axes = self._tick_state.axes
-        if validate_type("stick", stick, Stick) is Stick.LEFT:
+        if convert_to_stick(stick) is Stick.LEFT:
             return Vec2(axes.raw_left_x, axes.raw_left_y)
         return Vec2(axes.raw_right_x, axes.raw_right_y)
 
-    def trigger(self, trigger: Trigger) -> float:
+    def trigger(self, trigger: Trigger | PadAxis | PadButton) -> float:
         """Return a trigger's value after its analog response, from 0 to 1."""
         axes = self._tick_state.axes
-        is_left = validate_type("trigger", trigger, Trigger) is Trigger.LEFT
+        is_left = convert_to_trigger(trigger) is Trigger.LEFT
         return axes.left_trigger if is_left else axes.right_trigger
 
-    def trigger_raw(self, trigger: Trigger) -> float:
+    def trigger_raw(self, trigger: Trigger | PadAxis | PadButton) -> float:
         """Return a trigger's value as the hardware reports it, from 0 to 1."""
         axes = self._tick_state.axes
-        is_left = validate_type("trigger", trigger, Trigger) is Trigger.LEFT
+        is_left = convert_to_trigger(trigger) is Trigger.LEFT
         return axes.raw_left_trigger if is_left else axes.raw_right_trigger
+
+    def _get_id(self, action: Action) -> ActionId:
+        if type(action) is int and action not in self._known_ints:
+            (mistakes := self._tick_state.clock.mistakes).check_int_action(action)
+            self._known_ints = mistakes.known_ints if self._tick_state.clock.tick else _NO_INTS
+        return get_action_id(action)
 
     def _find_gesture[T](self, action_id: ActionId, gesture_type: type[T]) -> T | None:
         """Return the action's gesture; or None in an ``ActionState`` that has had no tick."""

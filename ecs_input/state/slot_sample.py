@@ -168,6 +168,8 @@ class SlotSample(ActionAccumulator):
                 state.commit_frame(pending.frame)
                 if self.has_virtual_cursor:
                     self.cursor_driver.follow_frame(state.pointer)
+                    if self.cursor_driver.action_id is None and not state.pointer.is_on_screen:
+                        self.has_virtual_cursor = False  # the mouse took over in this frame
             elif state.is_transient or has_disabling_changed:
                 state.commit_frame(state.get_frame().steady())
             if self._has_code:

@@ -1,15 +1,20 @@
 """Runs ticks at a fixed rate, whatever the frame rate."""
 
+from typing import Final
 from weakref import ref
 
 from ecs_input.controls.duration import SECOND, validate_tick_rate
 from ecs_input.controls.validation import validate_number
+from ecs_input.controls.warning import issue_warning
 from ecs_input.state.clock import LONG_TICK_LENGTH, MAX_TICK_LENGTH
 from ecs_input.state.markers import STALL_MARKER
 from ecs_input.state.slot_sample import SlotSample
 from ecs_input.state.tick_observer import TickObserver
 from ecs_input.systems.runtime import InputRuntime, Stage
-from ecs_input.systems.stage_processor import find_processor
+from ecs_input.systems.stage_processor import find_processor, get_runtime
+
+#: After this many frames of a second or more in a row, their unit is taken to be milliseconds.
+_MAX_LONG_FRAME_COUNT: Final = 3
 
 
 class _CatchUp(TickObserver):
@@ -39,16 +44,48 @@ class _CatchUp(TickObserver):
 class FixedStep:
     """Converts uneven frame times to a whole number of ticks at a fixed rate.
 
+    A game states its rate once, here or as the platform's ``tick_rate``::
+
+        step = FixedStep(60)
+        for _ in range(step.advance(clock.tick() / 1000)):
+            esper.process()
+
     Args:
-        rate: Ticks per second, from 0.001 to 1,000,000.
+        rate: Ticks per second, from 0.001 to 1,000,000, which a platform with no ``tick_rate``
+            takes. With None, it is the current world's ``tick_rate``.
     """
 
-    __slots__ = ("__weakref__", "_catch_up", "_pending_ticks", "rate")
+    __slots__ = (
+        "__weakref__",
+        "_catch_up",
+        "_has_set_rate",
+        "_is_driving",
+        "_last_frame",
+        "_long_frame_count",
+        "_pending_ticks",
+        "_rate",
+    )
 
-    def __init__(self, rate: float) -> None:
-        self.rate = validate_tick_rate(rate)
+    def __init__(self, rate: float | None = None) -> None:
+        self._rate = None if rate is None else validate_tick_rate(rate)
         self._pending_ticks = 0.0
         self._catch_up: ref[_CatchUp] | None = None
+        #: Whether its count decides the platform's ticks, and so whether it has set their rate.
+        self._is_driving, self._has_set_rate = True, False
+        #: The platform's tick number at the last call, and the count that the call returned.
+        self._last_frame: tuple[int, int] | None = None
+        self._long_frame_count = 0
+
+    @property
+    def rate(self) -> float:
+        """Ticks per second. It can be set."""
+        if (rate := self._rate or get_runtime("FixedStep() with no rate").tick_rate) is None:
+            raise ValueError("the game has no rate; write FixedStep(60), or install(tick_rate=60)")
+        return rate
+
+    @rate.setter
+    def rate(self, rate: float) -> None:
+        self._rate = rate
 
     def advance(self, seconds: float) -> int:
         """Return how many ticks to run now.
@@ -56,20 +93,48 @@ class FixedStep:
         Args:
             seconds: The length of the last frame, at least 0. At most 0.25 of it counts.
         """
-        seconds = min(validate_number("seconds", seconds, 0), MAX_TICK_LENGTH / SECOND)
-        self._pending_ticks += seconds * self.rate
+        self._check_unit(seconds := validate_number("seconds", seconds, 0))
+        seconds = min(seconds, MAX_TICK_LENGTH / SECOND)
+        self._pending_ticks += seconds * (self.rate if self._rate is None else self._rate)
         tick_count = int(self._pending_ticks + 1e-9)  # 1/49 * 49 is just under 1
         self._pending_ticks -= tick_count
         if self._catch_up and (catch_up := self._catch_up()):
             catch_up.runtime.observers.pop(catch_up, None)
-        self._catch_up, is_long = None, seconds * SECOND >= LONG_TICK_LENGTH and tick_count > 1
-        if is_long and (platform := find_processor(Stage.PLATFORM)) and platform._runtime.graph:
-            catch_up = _CatchUp(platform._runtime, tick_count, seconds * SECOND == MAX_TICK_LENGTH)
-            platform._runtime.observers.add(catch_up)
-            self._catch_up = ref(catch_up)
+        self._catch_up = None
+        if platform := find_processor(Stage.PLATFORM):
+            self._share_rate(runtime := platform._runtime, tick_count)
+            if seconds * SECOND >= LONG_TICK_LENGTH and tick_count > 1 and runtime.graph:
+                catch_up = _CatchUp(runtime, tick_count, seconds * SECOND == MAX_TICK_LENGTH)
+                runtime.observers.add(catch_up)
+                self._catch_up = ref(catch_up)
         return tick_count
 
     @property
     def alpha(self) -> float:
         """The elapsed fraction of the next tick, from 0 to below 1, for interpolation."""
         return max(0.0, self._pending_ticks)
+
+    def _check_unit(self, seconds: float) -> None:
+        if self._long_frame_count < _MAX_LONG_FRAME_COUNT:
+            self._long_frame_count = self._long_frame_count + 1 if seconds >= 1 else 0
+            if self._long_frame_count == _MAX_LONG_FRAME_COUNT:
+                issue_warning(
+                    f"FixedStep.advance takes seconds, and got {seconds:g}; "
+                    "write step.advance(clock.tick() / 1000)"
+                )
+
+    def _share_rate(self, runtime: InputRuntime, tick_count: int) -> None:
+        """Give a real-time platform this rate, unless the game runs one tick a frame regardless."""
+        runtime.has_fixed_step, tick = True, runtime.clock.tick
+        last_tick, last_count = self._last_frame or (tick, 1)
+        self._last_frame = tick, tick_count
+        if tick - last_tick == 1 != last_count and not runtime.is_replaying:
+            self._is_driving = False  # it steps only a part of the game, such as its physics
+        elif tick - last_tick == last_count > 1:
+            self._is_driving = True
+        if self._is_driving and self._rate and runtime.tick_rate is None:
+            self._has_set_rate = True
+            runtime.set_tick_rate(self._rate)
+        elif self._has_set_rate and not self._is_driving:
+            self._has_set_rate = False
+            runtime.set_tick_rate(None)

@@ -1,9 +1,8 @@
 """The first processor, which is also the game's handle on input."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from time import monotonic
-from typing import Any, Final, Self, final
+from typing import Any, Self, final
 from weakref import finalize
 
 import esper
@@ -16,54 +15,16 @@ from ecs_input.controls.slots import MAX_PLAYERS, validate_slot
 from ecs_input.controls.translation import TranslateFunction, Translator
 from ecs_input.controls.validation import format_value, validate_integer, validate_type
 from ecs_input.controls.viewport import Viewport
-from ecs_input.controls.warning import issue_warning
 from ecs_input.devices.output_controller import Gamepad
 from ecs_input.gestures.base import Gesture
 from ecs_input.gestures.graph import GestureGraph
 from ecs_input.mapping.action_map import ActionMap
 from ecs_input.profiles.write_guard import WriteGuard
 from ecs_input.systems.esper_adapter import find_process_call, switch_world_after_tick
+from ecs_input.systems.loop_monitor import LoopMonitor
 from ecs_input.systems.owned_components import list_owned_components
 from ecs_input.systems.runtime import PLATFORM, VIBRATION, InputRuntime, Stage
 from ecs_input.systems.stage_processor import StageProcessor, list_processors, raise_order_error
-
-_MAX_TICKS_WITHOUT_EVENTS: Final = 30
-_MAX_SECONDS_WITHOUT_TICK: Final = 2.0
-
-
-class LoopMonitor:
-    """Each of its two checks ends for good once it has seen what it awaits, or has warned."""
-
-    def __init__(self, has_window: Callable[[], bool], expects_events: bool) -> None:
-        self._has_window = has_window
-        self._awaits_events, self._awaits_tick = expects_events, True
-        #: Whether either check has yet to end.
-        self.is_active = True
-        self._tick_count = 0
-        self._first_pump_time: float | None = None
-
-    def record_pump(self) -> None:
-        self._awaits_events = False
-        self._first_pump_time = self._first_pump_time or monotonic()
-        if self._awaits_tick and monotonic() - self._first_pump_time >= _MAX_SECONDS_WITHOUT_TICK:
-            self._awaits_tick = False
-            issue_warning(
-                "events are being handed over but no tick has run; call esper.process() each "
-                "frame, or platform.run_tick()"
-            )
-        self.is_active = self._awaits_tick
-
-    def record_tick(self) -> None:
-        self._awaits_tick = False
-        if self._awaits_events and self._has_window():
-            self._tick_count += 1
-            if self._tick_count >= _MAX_TICKS_WITHOUT_EVENTS:
-                self._awaits_events = False
-                issue_warning(
-                    "ticks are running but no events reach ecs_input; call platform.pump() in "
-                    "place of pygame.event.get(), or platform.feed(event) for each event"
-                )
-        self.is_active = self._awaits_events
 
 
 @final
@@ -95,7 +56,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
         translate: TranslateFunction | None = None,
     ) -> None:
         self._runtime = runtime = InputRuntime(
-            validate_type("actions", actions, ActionMap)._get_frozen_map(),
+            validate_type("actions", actions, ActionMap)._hand_over(),
             validate_integer("players", players, 1, MAX_PLAYERS),
             tick_rate,
             GestureGraph(gestures) if gestures else None,
@@ -108,8 +69,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
             runtime.outputs,
         )
         self._pending_work = runtime.router.pending_work
-        expects_events = not isinstance(runtime.backend, HeadlessBackend)
-        self._loop_monitor = LoopMonitor(runtime.backend.has_window, expects_events)
+        self._loop_monitor = LoopMonitor(runtime)
         self._worlds = runtime.worlds
         #: The stage at which a complete tick ends in the validated world.
         self._last_stage = VIBRATION
@@ -182,7 +142,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
 
     def pump(self) -> list[Any]:
         """Read the input and return every event. Use it in place of ``pygame.event.get()``."""
-        if self._loop_monitor.is_active or not self._runtime.is_open:
+        if esper.current_world is not self._worlds.validated_world or not self._runtime.is_open:
             self._prepare_events()
         self._has_new_events = True
         if self._outputs.is_running:
@@ -200,7 +160,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
             consumed: Whether a GUI took it. A press is then dropped, while releases and device
                 changes still count.
         """
-        if self._loop_monitor.is_active or not self._runtime.is_open:
+        if esper.current_world is not self._worlds.validated_world or not self._runtime.is_open:
             self._prepare_events()
         if self._outputs.is_running:
             self._outputs.stop_if_expired()
@@ -252,9 +212,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
 
     @tick_rate.setter
     def tick_rate(self, tick_rate: float | None) -> None:
-        if tick_rate != self._runtime.tick_rate:
-            self._runtime.clock.set_rate(tick_rate)
-            self._runtime.tick_rate = tick_rate
+        self._runtime.set_tick_rate(tick_rate)
 
     @property
     def translate(self) -> TranslateFunction | None:
@@ -319,7 +277,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
     def _prepare_events(self) -> None:
         if not self._runtime.is_open:
             self._runtime.open()
-        self._loop_monitor.record_pump()
+        self._loop_monitor.record_events()
 
     def _synchronize_backend(self) -> None:
         if self._has_fed_events:
@@ -328,6 +286,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
         self._ticks_until_synchronize = 1  # it stays so if the backend raises
         if self._runtime.is_open:
             self._ticks_until_synchronize = self._backend.synchronize()
+        self._loop_monitor.check_components()
 
     def _enter_world(self) -> None:
         runtime, world = self._runtime, esper.current_world

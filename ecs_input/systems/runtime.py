@@ -153,6 +153,7 @@ class InputRuntime:
         self.observers = state._observers
         self.router = router = InputRouter(sample, base_map, clock, backend.flush)
         self.diagnostics = RoutingDiagnostics(router)
+        clock.mistakes.list_action_ids = self.diagnostics.list_action_ids
         self.device_set = DeviceSet(router)
         self.outputs, touch = self.device_set.outputs, self.device_set.touch
         touch.update_controls = partial(update_on_screen_controls, touch, player_count)
@@ -173,7 +174,7 @@ class InputRuntime:
         self.replayed_notes: Notes | None = None
         #: The lobby that was added last.
         self.lobby: LobbyMembers | None = None
-        self.has_virtual_cursors = False
+        self.has_virtual_cursors = self.has_fixed_step = False
         self.is_open = False
         #: What the game has set, or None if it never has.
         self.is_cursor_visible: bool | None = None
@@ -199,6 +200,11 @@ class InputRuntime:
     def report_state_replaced(self) -> None:
         for observer in self.observers:
             observer._handle_state_replaced()
+
+    def set_tick_rate(self, tick_rate: float | None) -> None:
+        if tick_rate != self.tick_rate:
+            self.clock.set_rate(tick_rate)
+            self.tick_rate = tick_rate
 
     def set_pointer_mode(self, is_captured: bool, is_visible: bool | None) -> None:
         mouse = self.device_set.mouse

@@ -206,7 +206,7 @@ def test_forgetting_to_pump_warns_once(window, rig):
 
 def test_forgetting_to_tick_warns_once(window, rig, monkeypatch):
     times = iter(range(1, 99))
-    monkeypatch.setattr("ecs_input.systems.platform.monotonic", lambda: next(times))
+    monkeypatch.setattr("ecs_input.systems.loop_monitor.monotonic", lambda: next(times))
     platform = ecs_input.install(create_default_map())
     with pytest.warns(UserWarning, match=r"esper\.process\(\)") as caught:  # noqa: PT031
         for _ in range(9):

@@ -39,7 +39,7 @@ class HoldModel:
         was_held, is_cancelled, self.is_cancelled = self.is_held, self.is_cancelled, False
         self.is_held = {
             HoldMode.HOLD: bool(self.holders),
-            HoldMode.TOGGLE: self.toggler is not None,
+            HoldMode.TOGGLE: self.toggler not in (None, *self.hidden),
             HoldMode.AUTO_REPEAT: bool(self.holders) and self.age // _HALF_PERIOD % 2 == 0,
         }[self.settings.hold_mode]
         self.age = self.age + 1 if self.holders else 0
@@ -63,7 +63,7 @@ class HoldModel:
         self.down ^= {control}
         if down and control not in self.hidden:
             if not self.holders:
-                self.toggler = None if self.toggler else control
+                self.toggler = control if self.toggler in (None, *self.hidden) else None
             self.holders.add(control)
         self.holders &= self.down
 
@@ -74,7 +74,9 @@ class HoldModel:
 
     def push(self, layer, slot):
         self.hidden.add(layer.rows[0].control)
+        toggler = self.toggler  # it is only hidden, and resumes
         self._cancel_controls(self.hidden)
+        self.toggler = toggler
 
     def remove(self, layer, slot):
         self.hidden.discard(layer.rows[0].control)
@@ -115,7 +117,7 @@ def generate_command(random, model):
             control not in model.down,
         )
     if roll < 0.8:
-        mode = random.choice([*HoldMode, *[model.settings.hold_mode] * 3])
+        mode = random.choice([*HoldMode, *[HoldMode.TOGGLE, model.settings.hold_mode] * 3])
         settings = ActionSettings(invert_x=random.random() < 0.5, hold_mode=mode)
         return "apply_profile", _MAP, 0, Profile((settings,) * len(BOUND))
     if roll < 0.95:

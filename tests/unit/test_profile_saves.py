@@ -130,6 +130,7 @@ def make_random_edit(random, profile):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.filterwarnings("ignore:.*no direction")
 def test_any_layout_survives_any_edits(path, seed):
     random = Random(seed)
     for _ in range(30):

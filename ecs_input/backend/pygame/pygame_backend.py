@@ -12,6 +12,7 @@ from ecs_input.backend.base import Backend
 from ecs_input.backend.pygame.events import EventReader
 from ecs_input.backend.pygame.gamepad_list import start_joystick_subsystem
 from ecs_input.backend.pygame.key_labels import copy_text_to_keys, get_layout_label
+from ecs_input.backend.pygame.queue_monitor import PROBE_TYPE, QueueMonitor
 from ecs_input.backend.pygame.reconciler import CHECK_INTERVAL, Reconciler
 from ecs_input.controls.keys import Key
 from ecs_input.devices.devices import Devices
@@ -39,6 +40,7 @@ class PygameBackend(Backend):
         #: The events that are yet to be read, and those that an exception kept from the game.
         self._unread_events: list[Event] = []
         self._unreturned_events: list[Event] = []
+        self._queue_monitor = QueueMonitor()
 
     def open(self, devices: Devices) -> None:
         if getattr(self, "devices", None) is not devices:
@@ -51,6 +53,7 @@ class PygameBackend(Backend):
     def close(self) -> None:
         self._is_started = False
         self._unread_events.clear()
+        self._queue_monitor.close()
         self._reader.close()
 
     def pump(self) -> list[Event]:
@@ -63,6 +66,9 @@ class PygameBackend(Backend):
             events = pygame.event.get(pump=False)
         else:
             events = pygame.event.get()
+        (monitor := self._queue_monitor).countdown -= 1
+        if not monitor.countdown:
+            events = monitor.check_events(events)
         if events or self._unreturned_events:
             self._is_fed, self._reconciler.may_differ = False, True
             self._unreturned_events += events
@@ -84,7 +90,9 @@ class PygameBackend(Backend):
         self._is_fed, unread_events = True, self._unread_events
         if not consumed:
             unread_events.append(event)
-            if event_type not in _DEFERRABLE_TYPES:
+            if event_type == PROBE_TYPE:
+                self._queue_monitor.record_probe()
+            elif event_type not in _DEFERRABLE_TYPES:
                 self._read_unread_events()
             elif len(unread_events) > _MAX_UNREAD_EVENTS:
                 self.flush()

@@ -26,7 +26,6 @@ def run_loop(
     pygame.init()
     pygame.display.set_caption(caption)
     screen, clock, step = pygame.display.set_mode((640, 360)), pygame.Clock(), FixedStep(60)
-    pygame.key.stop_text_input()  # an IME would take the letter keys
     while not any(event.type == pygame.QUIT for event in platform.pump()):
         for _ in range(step.advance(clock.tick(120) / 1000)):
             run_tick()

@@ -30,7 +30,6 @@ actions.add(presets.directional_vector(Act.MOVE))
 
 pygame.init()
 screen, clock = pygame.display.set_mode((640, 360)), pygame.Clock()
-pygame.key.stop_text_input()  # an IME would take the letter keys
 platform = ecs_input.install(actions)
 esper.add_processor(Walk())
 box, color = pygame.FRect(300, 160, 40, 40), pygame.Color(84, 200, 255)

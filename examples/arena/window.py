@@ -26,9 +26,7 @@ def open_window() -> pygame.Surface | None:
     os.environ.setdefault("SDL_HINT_RENDER_SCALE_QUALITY", "1")
     pygame.font.init()
     pygame.display.set_caption("Arena")
-    screen = pygame.display.set_mode((WIDTH, HEIGHT), pygame.SCALED | pygame.RESIZABLE)
-    pygame.key.stop_text_input()  # an IME would take the letter keys
-    return screen
+    return pygame.display.set_mode((WIDTH, HEIGHT), pygame.SCALED | pygame.RESIZABLE)
 
 
 def run_game(

@@ -313,6 +313,19 @@ def test_ime_is_off_while_letter_keys_drive_actions(sdl_game):
     assert is_active_under(SimpleNamespace(handle=lambda event: True))
 
 
+@pytest.mark.parametrize(
+    ("languages", "is_active"),
+    [("ja_JP.UTF-8", False), ("en:zh-Hans", False), ("ko", False), ("kok_IN", True), ("de", True)],
+)
+def test_ime_is_off_from_the_first_tick_in_its_languages(
+    window, rig, monkeypatch, languages, is_active
+):
+    monkeypatch.setenv("LANGUAGE", languages)
+    rig.install(ActionMap({Act.JUMP: [Key.W]}), headless=False)
+    rig.tick()
+    assert is_text_input_active() == is_active
+
+
 @pytest.mark.parametrize("interface", ["pump", "feed"])
 def test_ime_stays_on_for_a_game_that_manages_text_input(window, rig, interface):
     (pygame.key.stop_text_input if interface == "pump" else pygame.key.start_text_input)()

@@ -3,9 +3,11 @@
 Run ``python -m docs.screenshots [DIRECTORY [WIDTHxHEIGHT]]`` from the project's root.
 """
 
+import os
 import sys
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import esper
 import pygame
@@ -31,6 +33,7 @@ from examples.arena.game.components import Shot
 from examples.arena.game.rules import get_match, list_fighters
 from examples.arena.scenes import paint
 from tests.support import sample_menu
+from tests.support.manual import play_tutorial_step
 from tests.support.x11_driver import ArenaDriver, X11Driver, run_xvfb
 
 OUTPUT_DIRECTORY = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent / "images"
@@ -45,6 +48,7 @@ MANUAL_IMAGES = (
     "probe",
     "small-menu",
     "touch",
+    *(f"tutorial-{name}" for name in ("jump", "pad", "menu", "controls", "players")),
 )
 
 
@@ -200,6 +204,23 @@ def capture_glyphs():
     save_image(sheet, "glyphs")
 
 
+def capture_tutorial(rig, number, name, *inputs):
+    """Save a step's window after ``inputs``, which are keys to tap and a pad's buttons."""
+
+    def play(game):
+        pad = rig.plug("ps5")
+        yield 2
+        for button in inputs:
+            (rig if isinstance(button, Key) else pad).tap(button)
+            yield 2
+        if esper.current_world != "menu":
+            min(esper.get_component(game.Hero))[1].box.x = 240
+        yield 10
+        save_image(pygame.display.get_surface(), f"tutorial-{name}")
+
+    play_tutorial_step(number, play)
+
+
 OUTPUT_DIRECTORY.mkdir(exist_ok=True)
 with run_xvfb(), tempfile.TemporaryDirectory() as directory:
     with Rig() as rig:
@@ -214,3 +235,12 @@ with run_xvfb(), tempfile.TemporaryDirectory() as directory:
     with Rig() as rig:
         capture_small_menu(rig)
     capture_glyphs()
+    for step in (
+        (2, "jump", Key.SPACE),
+        (3, "pad", PadButton.FACE_SOUTH),
+        (5, "menu"),
+        (6, "controls", Key.DOWN, Key.RETURN),
+        (7, "players", Key.RETURN, PadButton.FACE_SOUTH),
+    ):
+        with Rig() as rig, mock.patch.dict(os.environ, XDG_CONFIG_HOME=directory):
+            capture_tutorial(rig, *step)

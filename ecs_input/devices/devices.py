@@ -1,6 +1,7 @@
 """The interface between a backend and the library, and the routing of devices to slots."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from itertools import cycle
 from numbers import Real
 from string import ascii_uppercase
 from typing import Final
@@ -91,13 +92,26 @@ class Devices:
             raise ValueError(f"no pad has the id {id!r}; those connected are {list(connections)}")
         self._registry.assign_slot(connections[id], slot)
 
+    def distribute_gamepads(self, *slots: int) -> None:
+        """Give the connected pads to ``slots`` in turn, and each new pad to the one with fewest.
+
+        A pad that returns gets its old slot. Setting ``new_pad_slot`` ends the distribution.
+
+        Args:
+            *slots: The players' slots, in order of preference. With none, no pad has a slot.
+        """
+        self._registry.new_pad_slots = slots = self._validate_slots(slots)
+        self._router.flush_input()
+        for connection, slot in zip(self._connections.values(), cycle(slots or (None,))):
+            self._registry.assign_slot(connection, slot)
+
     def assign_keyboard(self, *slots: int) -> None:
         """Route the keyboard to some slots, and the mouse to the first of them.
 
         Args:
             *slots: Any number of slots, or none.
         """
-        slots = tuple(dict.fromkeys(self._router.get_slot(slot).slot for slot in slots))
+        slots = self._validate_slots(slots)
         self._router.flush_input()
         self._device_set.assign_keyboard(slots)
         if replayed := self._registry.replayed:
@@ -143,11 +157,11 @@ class Devices:
     @property
     def new_pad_slot(self) -> int | None:
         """The slot that a new pad gets: 0 at first, and None for a lobby."""
-        return self._registry.new_pad_slot
+        return self._registry.choose_new_slot()
 
     @new_pad_slot.setter
     def new_pad_slot(self, slot: int | None) -> None:
-        self._registry.new_pad_slot = None if slot is None else self._router.get_slot(slot).slot
+        self._registry.new_pad_slots = () if slot is None else self._validate_slots((slot,))
 
     @property
     def changes(self) -> list[DeviceChange]:
@@ -586,6 +600,9 @@ class Devices:
         """Return whether ``calibrate_gyro`` is still waiting for a pad to rest."""
         connection = self._connections.get(pad)
         return connection is not None and connection.device.is_calibrating
+
+    def _validate_slots(self, slots: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(self._router.get_slot(slot).slot for slot in slots))
 
 
 def _validate_axis_value(axis: PadAxis | JoyAxis, value: float) -> tuple[ControlInfo, float]:

@@ -151,7 +151,8 @@ class GamepadRegistry:
     def __init__(self, router: InputRouter) -> None:
         self._router = router
         self.connections: dict[int, GamepadConnection] = {}
-        self.new_pad_slot: int | None = 0
+        #: The slots that new pads are distributed among.
+        self.new_pad_slots: tuple[int, ...] = (0,)
         #: The lists of the current tick, and the items of the next one's.
         self.changes: list[DeviceChange] = []
         self.join_requests: list[JoinRequest] = []
@@ -185,12 +186,17 @@ class GamepadRegistry:
             device.gyro.estimator.copy_estimate(estimator, is_certain=bool(serial))
         if serial:  # it can connect by cable before its wireless connection ends
             self._estimators[serial] = device.gyro.estimator
-        self.assign_slot(connection, reservation.slot if reservation else self.new_pad_slot)
+        self.assign_slot(connection, reservation.slot if reservation else self.choose_new_slot())
         if reservation:
             self._reservations.remove(reservation)
             connection.assignment_number = reservation.connection.assignment_number
         self._add_notice(DeviceChange(True, connection.info, connection.info.slot))
         return info.id
+
+    def choose_new_slot(self) -> int | None:
+        """Return the first of ``new_pad_slots`` that has the fewest pads."""
+        used_slots = [connection.info.slot for connection in self.connections.values()]
+        return min(self.new_pad_slots, key=used_slots.count, default=None)
 
     def change_model(
         self, connection: GamepadConnection, family: ControllerType, name: str, model: str

@@ -18,7 +18,7 @@ from ecs_input.controls.source import Source, SourceLike, convert_to_source
 from ecs_input.controls.validation import validate_type
 from ecs_input.controls.warning import issue_warning
 from ecs_input.mapping.conflicts import Conflict, SlotBinding, find_conflicts
-from ecs_input.mapping.directions import USUAL_DIRECTIONS, find_missing_direction
+from ecs_input.mapping.directions import describe_missing_direction
 from ecs_input.mapping.frozen_map import (
     NEUTRAL_RULES,
     Binding,
@@ -186,12 +186,8 @@ class ActionMap:
             self._frozen_map = frozen_map = FrozenActionMap(frozen_map.bindings, self._opposites)
         frozen_map.origin = WeakMethod(self._get_frozen_map)
         for action_id, sources in () if is_players else frozen_map.sources_by_action.items():
-            if control := find_missing_direction(sources):
-                issue_warning(
-                    f"the buttons of {action_id!r} have no directions, so they all push right; "
-                    f"add presets.directional_vector({action_id!r}) to the map, or bind each as "
-                    f"in as_component({control!r}, {USUAL_DIRECTIONS[control]!r})"
-                )
+            if warning := describe_missing_direction(action_id, sources):
+                issue_warning(warning)
         return frozen_map
 
     def _group_sources(self) -> dict[ActionId, list[Source]]:

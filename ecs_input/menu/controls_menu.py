@@ -40,7 +40,7 @@ class ControlsMenu(esper.Processor):
 
     Args:
         profile: The profile to edit. The settings page lists its ``options``.
-        slot: The player's slot.
+        slot: The player's slot; by default the one that ``profile`` is applied to, or else 0.
         contexts: The contexts that get a page; by default those that the profile knows.
         titles: A dict, or pairs, of an action and the title to show in place of its name.
         essential: The actions that can never lose their last control; by default those of modal
@@ -54,7 +54,7 @@ class ControlsMenu(esper.Processor):
     def __init__(
         self,
         profile: UserProfile,
-        slot: int = 0,
+        slot: int | None = None,
         *,
         contexts: Iterable[Context] | None = None,
         titles: ActionItems[str] = (),
@@ -64,7 +64,8 @@ class ControlsMenu(esper.Processor):
         rumble: bool = True,
         on_close: Callable[[], object] | None = None,
     ) -> None:
-        self.profile, self.slot = profile, slot
+        self.profile, self.slot = profile, 0 if slot is None else slot
+        self._follows_profile = slot is None
         self.is_open = False
         #: What to draw: the tabs, the page's rows and the buttons; or over them, a dialog.
         self.rows: list[MenuRow] = []
@@ -131,6 +132,10 @@ class ControlsMenu(esper.Processor):
         if self._context in runtime.bindings.stack(self.slot):
             return
         self._validate_hold_modes(runtime)
+        profiles = runtime.bindings._original_profiles
+        slots = [slot for slot, profile in profiles.items() if profile is self.profile]
+        if self._follows_profile and slots and self.slot not in slots:
+            self.slot = min(slots)
         self.profile.inherit_response(runtime.bindings.get_default_response(self.slot))
         runtime.bindings.apply(self.profile, self.slot)
         self._create_pages(runtime)

@@ -62,7 +62,9 @@ class Bindings:
         self, router: InputRouter, observers: ObserverSet, text_services: TextServices
     ) -> None:
         self._router, self._observers, self._text_services = router, observers, text_services
+        #: Each slot's copy of its profile, and the object that the game passed.
         self._profiles: dict[int, UserProfile] = {}
+        self._original_profiles: dict[int, UserProfile] = {}
         self._default_responses = [evaluator.response for evaluator in router.slot_evaluators]
         self._sessions: dict[CaptureSession, KeyboardBlocker] = {}
         router.on_keyboard_routed = self._update_blockers
@@ -100,8 +102,9 @@ class Bindings:
         validate_type("profile", profile, UserProfile)
         for actions in (profile.actions, *profile.contexts.values()):
             actions._hand_over(is_players=True)
-        profile = profile.copy()
+        original, profile = profile, profile.copy()
         for evaluator in self._begin_change(slot):
+            self._original_profiles[evaluator.slot] = original
             self._set_entries(
                 evaluator, tuple(_apply_profile(e, profile) for e in evaluator.entries)
             )

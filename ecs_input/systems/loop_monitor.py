@@ -96,7 +96,8 @@ class LoopMonitor:
         if self._stray_call_count > _MAX_CALLS_WITHOUT_PROCESSORS:
             self._warn_once(
                 f"the world {esper.current_world!r} has no input processors, so every read stays "
-                "as it last was; call ecs_input.add_processors(platform) once in that world"
+                "as it last was; call ecs_input.add_processors(platform) once in that world, or "
+                f"check its name against the others: {esper.list_worlds()}"
             )
 
     def _time_frame(self) -> None:

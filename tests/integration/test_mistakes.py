@@ -10,20 +10,24 @@ import pygame
 import pytest
 
 from ecs_input import (
+    ANY,
     ActionListener,
     ActionMap,
     ActionState,
     Bindings,
     Combo,
     Context,
+    ControlsMenu,
     Cooldown,
     Devices,
+    Dir,
     FixedStep,
     Hold,
     InputSample,
     InputState,
     Key,
     MotorLevels,
+    MouseAxis,
     MouseButton,
     PadAxis,
     PadButton,
@@ -34,6 +38,7 @@ from ecs_input import (
     UserProfile,
     VibrationFrame,
     add_processors,
+    as_component,
     explain,
     scaled,
 )
@@ -113,6 +118,12 @@ def test_int_actions_get_no_warning(rig):
         ([Key.W, Key.A, Key.S, Key.D], "as_component(Key.W, Dir.UP)"),
         ([Key.RIGHT, Key.LEFT, PadStick.LEFT], "as_component(Key.LEFT, Dir.LEFT)"),
         ([PadButton.DPAD_UP, PadButton.DPAD_DOWN], "directional_vector(Act.MOVE)"),
+        ([Key.W, as_component(Key.S, Dir.DOWN)], "as_component(Key.W, Dir.UP)"),
+        ([PadAxis.LEFT_X, scaled(PadAxis.LEFT_Y, -1)], "bind PadStick.LEFT"),
+        ([MouseAxis.X, MouseAxis.Y], "bind MouseAxis.MOTION"),
+        ([PadAxis.LEFT_X, as_component(PadAxis.LEFT_Y, Dir.DOWN)], None),
+        ([Key.W, as_component(Key.S, Dir.LEFT), PadAxis.LEFT_Y], None),
+        ([as_component(Key.A, Dir.LEFT), Key.D], None),
         ([Key.W, Key.UP, Key.SPACE], None),
         ([Key.A, Key.S, Key.D, Key.F], None),
         ([scaled(Key.A, -1), Key.D], None),
@@ -275,3 +286,20 @@ def test_explain_finds_a_map_that_was_edited_later(rig, kind, action):
 def test_unbind_without_the_refinement():
     with expect_warning("as_component(Key.W, Dir.UP)"):
         create_default_map().unbind(Act.MOVE, Key.W)
+
+
+@pytest.mark.parametrize(
+    ("applied_slot", "menu_slot", "expected_slot"),
+    [(1, None, 1), (ANY, None, 0), (None, None, 0), (1, 0, 0)],
+)
+def test_controls_menu_edits_the_slot_that_has_its_profile(
+    game, applied_slot, menu_slot, expected_slot
+):
+    profile = UserProfile(create_default_map())
+    esper.add_processor(menu := ControlsMenu(profile, menu_slot))
+    if applied_slot is not None:
+        game.bindings.apply(profile, applied_slot)
+    profile.actions.bind(Act.JUMP, Key.J)
+    menu.open()
+    slots = [slot for slot in range(4) if Key.J in game.bindings.actions(slot).sources(Act.JUMP)]
+    assert slots == [expected_slot]

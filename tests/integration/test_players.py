@@ -135,3 +135,27 @@ def test_two_players_join_on_one_keyboard(game):
     game.tap(Key.BACKSPACE)
     game.tick()
     assert (lobby.joined, game.devices.keyboard_slots) == ([1], (1,))
+
+
+def test_pads_are_distributed_now_and_as_they_arrive(game):
+    def list_slots():
+        return [pad.slot for pad in game.devices.gamepads()]
+
+    first = game.connect(ControllerType.PLAYSTATION)
+    game.devices.distribute_gamepads(1, 0)
+    second = game.connect(ControllerType.XBOX)
+    game.tap(PadButton.FACE_SOUTH, pad=second)
+    assert [game.tick().just_pressed(Act.JUMP), *list_slots()] == [True, 1, 0]
+    game.devices.disconnect(first)
+    assert (list_slots(), game.devices.new_pad_slot) == ([0], 1)
+    game.connect(ControllerType.NINTENDO)
+    game.connect(ControllerType.NINTENDO)
+    assert list_slots() == [0, 1, 1]
+    game.devices.new_pad_slot = 0
+    game.connect()
+    game.connect()
+    assert list_slots() == [0, 1, 1, 0, 0]
+    with pytest.raises(ValueError, match="slot"):
+        game.devices.distribute_gamepads(0, 9)
+    game.devices.distribute_gamepads()
+    assert (set(list_slots()), game.devices.new_pad_slot) == ({None}, None)

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from ecs_input import Key, ProfileError, Profiles
+from ecs_input import ActionMap, Key, ProfileError, Profiles
 from tests.support.helpers import Act, create_default_map
 
 
@@ -72,3 +72,10 @@ def test_default_directory_is_the_platforms(monkeypatch, tmp_path):
     assert directory.parts[-2:] == ("My Game", "profiles")
     with pytest.raises(ValueError, match="cannot name a directory"):
         Profiles.for_game("../x", create_default_map())
+
+
+@pytest.mark.parametrize("attempt", range(2))
+def test_rig_gives_each_test_an_empty_settings_directory(input_rig, tmp_path, attempt):
+    profiles = Profiles.for_game("My game", ActionMap())
+    assert profiles.names() == []
+    assert profiles.create("Zoë").path.is_relative_to(tmp_path.parent)

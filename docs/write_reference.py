@@ -66,7 +66,8 @@ SECTIONS = {
             done cancelled text caret composition)
         Conflict ConflictKind parse_source format_source""",
     "[Players](players.md) and [devices](backends.md)": """
-        -Devices(gamepads assign_gamepad assign_keyboard vacate has_device calibrate_gyro
+        -Devices(gamepads assign_gamepad distribute_gamepads assign_keyboard vacate has_device
+            calibrate_gyro
             cancel_calibration is_calibrating key text compose_text change_layout mouse_button
             mouse_motion mouse_enter mouse_leave wheel resize focus connect disconnect reset_gamepad
             update_gamepad begin_report

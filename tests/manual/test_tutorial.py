@@ -10,12 +10,7 @@ from ecs_input import ControlsMenu, Key, MouseButton, PadAxis, PadButton, prompt
 from tests.support.helpers import run_python
 from tests.support.manual import DOCS, list_code_blocks, play_tutorial_step, read_page
 
-pytestmark = pytest.mark.filterwarnings("error")
-
-
-@pytest.fixture(autouse=True)
-def isolate_game(window, tmp_path, monkeypatch):
-    monkeypatch.setattr("platformdirs.user_config_path", lambda name, **_: tmp_path / name)
+pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.usefixtures("window")]
 
 
 def list_heroes(game):

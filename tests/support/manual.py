@@ -36,9 +36,9 @@ class Page(ModuleType):
         return self._run_blocks(list_code_blocks(self._text))
 
     def run_section(self, heading, index=None):
-        """Run the examples from ``heading`` to the next heading, or only the one at ``index``."""
-        _, section = re.split(rf"^#+ {re.escape(heading)}$", self._text, flags=re.MULTILINE)
-        blocks = list_code_blocks(re.split(r"^##+ ", section, flags=re.MULTILINE)[0])
+        """Run the examples under the heading that starts with ``heading``, or only ``index``."""
+        _, section = re.split(rf"^#+ {re.escape(heading)}.*", self._text, maxsplit=1, flags=re.M)
+        blocks = list_code_blocks(re.split(r"^##+ ", section, flags=re.M)[0])
         assert blocks, f"{heading!r} has no example"
         return self._run_blocks(blocks if index is None else [blocks[index]])
 
@@ -57,6 +57,7 @@ class Page(ModuleType):
         exec(compile(block, "manual", "exec"), vars(self))
         if is_new_game:
             self.state, self.devices, self.bindings = map(resource, (InputState, Devices, Bindings))
+            self.platform.tick_rate = 60
 
 
 def load_tutorial_step(number, module_name="game"):

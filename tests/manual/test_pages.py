@@ -1,0 +1,43 @@
+"""Every example runs, in the order of its page, and shows no test scaffolding."""
+
+import re
+
+import pygame
+import pytest
+
+from ecs_input import PlatformProcessor, UserProfile
+from ecs_input.testing import Rig
+from tests.support.helpers import ROOT, Act, create_default_map
+from tests.support.manual import DOCS, Page, list_code_blocks, read_page
+
+PAGES = [path.stem for path in sorted(DOCS.glob("*.md")) if list_code_blocks(read_page(path.stem))]
+
+
+@pytest.mark.filterwarnings("error::UserWarning", "ignore::DeprecationWarning")
+@pytest.mark.parametrize("name", PAGES)
+def test_examples_run(name, window, rig, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = Page(name).run_all()
+    assert isinstance(page.platform, PlatformProcessor)
+    for test in [value for key, value in vars(page).items() if key.startswith("test_")]:
+        page.platform.close()
+        with Rig() as own_rig:
+            test(own_rig)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_examples_are_game_code(name):
+    for block in list_code_blocks(read_page(name)):
+        assert "def test_" in block or not re.search(r"assert|\.key\(Key|platform\.close", block)
+
+
+def test_readme_game_runs(window, rig, capsys):
+    pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_SPACE, scancode=44, mod=0))
+    pygame.time.set_timer(pygame.QUIT, 300, loops=1)
+    exec(list_code_blocks((ROOT / "README.md").read_text(encoding="utf-8"))[0], {})
+    assert capsys.readouterr().out == "hop\n"
+
+
+def test_sample_profile_loads(tmp_path):
+    (path := tmp_path / "p.toml").write_text(list_code_blocks(read_page("profiles"), "toml")[0])
+    assert UserProfile.load(path, create_default_map()).actions.sources(Act.FIRE) == []

@@ -16,8 +16,9 @@ PACKAGES = (ecs_input, ecs_input.ui, ecs_input.testing)
 INTRODUCTION = """\
 # Reference
 
-Names are imported from `ecs_input`, unless they start with `ui.` or `testing.`. `help(name)` has
-each parameter's unit and range. A class that has no signature here is made by the library.
+Names are imported from `ecs_input`, except those of `ecs_input.ui` and `ecs_input.testing`.
+`help(name)` has each parameter's unit and range. A class that has no signature here is made by
+the library.
 """
 #: Each heading, and its names. A class is followed by the members that a game uses. A minus sign
 #: marks one that a game does not construct.
@@ -172,8 +173,12 @@ def format_item(text, indent=""):
     return fill(text, 100, initial_indent=f"{indent}- ", subsequent_indent=f"{indent}  ", **options)
 
 
+def find_package(name):
+    return next(each for each in PACKAGES if name in each.__all__)
+
+
 def iterate_entry_lines(name, has_signature, member_names):
-    package = next(each for each in PACKAGES if name in each.__all__)
+    package = find_package(name)
     value, prefix = getattr(package, name), f"{package.__name__}.".removeprefix("ecs_input.")
     summary = SUMMARIES.get(name) or inspect.getdoc(value).splitlines()[0].replace("``", "`")
     if is_enum := isinstance(value, type(Enum)):
@@ -203,6 +208,38 @@ def format_reference():
         for entry in parse_section(text):
             lines += iterate_entry_lines(*entry)
         lines.append("")
+    return "\n".join(lines)
+
+
+def iterate_directive_lines(name, has_signature, member_names):
+    package = find_package(name)
+    value, path = getattr(package, name), f"{package.__name__}.{name}"
+    if name in SUMMARIES:
+        yield from (f".. py:data:: {path}", "", f"   {SUMMARIES[name].replace('`', '``')}")
+    elif inspect.ismodule(value):
+        yield from (f".. autofunction:: {path}.{member}" for member in member_names)
+    elif not inspect.isclass(value):
+        yield f".. autofunction:: {path}{format_signature(value)}"
+    elif issubclass(value, Enum):
+        yield from (f".. autoclass:: {path}()", "")
+        yield f"   Members: {', '.join(f'``{member}``' for member in value.__members__)}."
+    else:
+        yield f".. autoclass:: {path}{format_signature(value) if has_signature else '()'}"
+        if member_names:
+            yield from (f"   :members: {', '.join(member_names)}", "   :inherited-members:")
+            yield "   :undoc-members:"
+        if attributes := [f"``{each}``" for each in member_names if not hasattr(value, each)]:
+            yield from ("", f"   Attributes: {', '.join(attributes)}.")
+
+
+def format_autodoc_reference():
+    """Return the same page for Sphinx, with each name's whole docstring."""
+    lines = [INTRODUCTION]
+    for heading, text in SECTIONS.items():
+        title = re.sub(r"\[(.*?)]\(.*?\)", r"\1", heading)
+        lines += [f"## {title}", "", f"Manual: {heading}.", ""]
+        for entry in parse_section(text):
+            lines += ["```{eval-rst}", *iterate_directive_lines(*entry), "```", ""]
     return "\n".join(lines)
 
 

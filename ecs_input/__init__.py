@@ -149,6 +149,8 @@ from ecs_input.systems.recorder import Recorder
 from ecs_input.systems.replay import Replay
 from ecs_input.systems.setup import add_processors, install, resource
 
+__version__ = "0.3.0.dev0"
+
 __all__ = [
     "ANY",
     "Action",

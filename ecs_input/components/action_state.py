@@ -15,6 +15,12 @@ class ActionState(Reader, ActionWriter, ExactComponent):
     """Reads like ``InputState`` for the entity's owner, and code can drive it as one more source.
 
     With ``Owner(None)`` that makes a bot. A change of owner clears the input from code.
+
+    For example::
+
+        esper.create_entity(pygame.FRect(0, 0, 40, 40), ActionState())
+        for _, (box, controls) in esper.get_components(pygame.FRect, ActionState):
+            box.move_ip(controls.direction(Act.MOVE) * 4)
     """
 
     __slots__ = ("_link", "_write_target")

@@ -67,6 +67,13 @@ class Interactable(ExactComponent):
     Each callback is called as ``callback(entity, event)``. With an ``Owner``, only that slot
     reaches it.
 
+    For example::
+
+        def start_game(entity, event):
+            print("start")
+
+        esper.create_entity(Interactable(pygame.Rect(220, 100, 200, 40), on_activate=start_game))
+
     Args:
         area: Left, top, width and height, in the cursor's coordinates. It is kept by reference,
             so moving a ``Rect`` moves it.

@@ -56,6 +56,13 @@ class ActionListener(ExactComponent, metaclass=_ListenerMeta):
     ``ActionListener[action]`` receives one action, and an entity can have one for each action. A
     plain ``ActionListener`` receives them all. Each callback is an attribute that can be replaced.
 
+    For example::
+
+        def jump(entity, event):
+            print(entity, "jumps")
+
+        esper.create_entity(ActionListener[Act.JUMP](on_press=jump))
+
     Args:
         on_press: Called for each press.
         on_release: Called for each release, cancelled or not, whose press the listener was sent.

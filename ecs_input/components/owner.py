@@ -19,6 +19,11 @@ class Owner(ExactComponent):
 
     To hand an entity over, add another ``Owner`` in place of this one.
 
+    For example::
+
+        hero = esper.create_entity(ActionState(), Owner(0))
+        esper.add_component(hero, Owner(1))
+
     Args:
         slot: A slot's number, ``ANY`` for every slot, or None for no slot.
     """

@@ -15,6 +15,11 @@ from ecs_input.controls.validation import validate_integer, validate_type
 class VibrationPlayer(ExactComponent):
     """Plays a pattern. On an entity it is advanced for you, and its owner's pads rumble.
 
+    For example::
+
+        thud = VibrationPattern([VibrationFrame(MotorLevels(low=255), 0.1)])
+        esper.create_entity(VibrationPlayer(thud))
+
     Args:
         pattern: The pattern.
         mode: When it ends.

@@ -52,6 +52,11 @@ class Devices:
     """Report to it what the hardware did, and the next tick reads the result.
 
     Get it with ``resource(Devices)``.
+
+    For example::
+
+        resource(Devices).assign_keyboard(0, 1)
+        resource(Devices).distribute_gamepads(0, 1)
     """
 
     __slots__ = (

@@ -19,6 +19,10 @@ from ecs_input.gestures.fields import (
 class Hold(SingleActionGesture):
     """Presses once an action has been held for a time, and stays down until its release.
 
+    For example::
+
+        platform = ecs_input.install(actions, gestures={Act.CHARGE: Hold(Act.FIRE, 0.5)})
+
     Args:
         action: The source action.
         duration: The time in seconds, at least 0.

@@ -43,6 +43,11 @@ class ActionMap:
 
     Two maps are equal when each action has the same sources and the same rule for opposites.
 
+    For example::
+
+        actions = ActionMap({Act.JUMP: [Key.SPACE, PadButton.FACE_SOUTH]})
+        actions.bind(Act.FIRE, MouseButton.LEFT)
+
     Args:
         rows: A dict, or pairs, of an action and one or more sources.
     """

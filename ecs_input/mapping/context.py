@@ -24,6 +24,12 @@ def _get_ids(actions: Iterable[Action]) -> frozenset[ActionId]:
 class Context:
     """Rows for one situation, such as a menu or a car.
 
+    For example::
+
+        swimming = Context("swimming", ActionMap({Act.CHARGE: [Key.SPACE]}))
+        resource(Bindings).push(swimming)  # Space now charges, and does not jump
+        resource(Bindings).remove(swimming)
+
     Args:
         name: The name under which a profile stores the player's changes.
         actions: The rows. ``Bindings.push`` reads them as they are at that moment.

@@ -38,6 +38,12 @@ class ControlsMenu(esper.Processor):
     Add it as a processor and call ``open``. Each change is applied at once, and saved if the
     profile has a file.
 
+    For example::
+
+        menu = ControlsMenu(Profiles.for_game("My game", actions).load_or_create("Player 1"))
+        esper.add_processor(menu)
+        menu.open()
+
     Args:
         profile: The profile to edit. The settings page lists its ``options``.
         slot: The player's slot; by default the one that ``profile`` is applied to, or else 0.

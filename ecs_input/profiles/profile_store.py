@@ -34,6 +34,11 @@ class _ScanResult(NamedTuple):
 class Profiles:
     """Profiles by name. A name is any text: it is stored in the file, and never used as a path.
 
+    For example::
+
+        profile = Profiles.for_game("My game", actions).load_or_create("Player 1")
+        resource(Bindings).apply(profile)
+
     Args:
         folder: The directory of the files. It is created by the first save.
         defaults: The game's base map.

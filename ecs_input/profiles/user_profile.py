@@ -48,6 +48,12 @@ class UserProfile:
 
     Edit its attributes, then ``save``.
 
+    For example::
+
+        profile = UserProfile.load("controls.toml", actions)
+        profile.actions.rebind(Act.JUMP, Key.SPACE, Key.J)
+        profile.save()
+
     Args:
         defaults: The game's base map.
         name: The player's name for the profile.

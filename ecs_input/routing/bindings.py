@@ -52,6 +52,11 @@ class Bindings:
 
     Changes apply to the input that follows them, and several in a row count as one.
 
+    For example::
+
+        actions.rebind(Act.JUMP, Key.SPACE, Key.J)
+        resource(Bindings).set_actions(actions, slot=1)
+
     Args:
         router: The platform's routing.
         observers: The platform's tick observers, which each capture joins.

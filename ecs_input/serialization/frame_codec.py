@@ -148,6 +148,12 @@ _EDGE_TYPES: Final = {
 class FrameCodec:
     """Encodes frames losslessly, for a program that has the same actions.
 
+    For example::
+
+        codec = FrameCodec(Act)
+        data = codec.encode(resource(InputState).frame())
+        resource(InputSample).player(1).apply(codec.decode(data))
+
     Args:
         *actions: Whole enums or single actions, in any order.
     """

@@ -42,7 +42,14 @@ class Snapshot:
 
 @mark_resource
 class InputState(Reader):
-    """The current tick. It reads slot 0. Get it with ``resource(InputState)``."""
+    """The current tick. It reads slot 0. Get it with ``resource(InputState)``.
+
+    For example::
+
+        state = resource(InputState)
+        if state.just_pressed(Act.JUMP) or state.player(1).just_pressed(Act.JUMP):
+            print("jump")
+    """
 
     __slots__ = (
         "_changed_states",

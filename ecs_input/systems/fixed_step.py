@@ -44,9 +44,11 @@ class _CatchUp(TickObserver):
 class FixedStep:
     """Converts uneven frame times to a whole number of ticks at a fixed rate.
 
-    A game states its rate once, here or as the platform's ``tick_rate``::
+    A game states its rate once, here or as the platform's ``tick_rate``.
 
-        step = FixedStep(60)
+    For example::
+
+        clock, step = pygame.Clock(), FixedStep(60)
         for _ in range(step.advance(clock.tick() / 1000)):
             esper.process()
 

@@ -269,6 +269,12 @@ class _WorldInteraction:
 class InteractionProcessor(RegistrationHook):
     """Lets players focus, activate and drag each ``Interactable``, with any device.
 
+    For example::
+
+        Menu = Enum("Menu", "NAVIGATE CONFIRM BACK")
+        resource(Bindings).push(Context("menu", presets.create_menu_map(*Menu), modal=True))
+        esper.add_processor(InteractionProcessor(Menu.NAVIGATE, Menu.CONFIRM))
+
     Args:
         navigate: The action whose vector moves the focus.
         confirm: The action that activates the focused entity.

@@ -39,6 +39,13 @@ class Lobby(RegistrationHook):
     Adding it for the first time takes every device off its slot. It acts only in the ticks in
     which it runs. An on-screen ``join`` button joins its owner's slot.
 
+    For example::
+
+        def add_hero(slot):
+            esper.create_entity(ActionState(), Owner(slot))
+
+        esper.add_processor(Lobby(on_join=add_hero))
+
     Args:
         on_join: Called with the slot of each player who joins.
         on_leave: Called with the slot of each player who leaves.

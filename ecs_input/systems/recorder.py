@@ -23,6 +23,12 @@ class Recorder(ObservingProcessor):
     ``close`` finishes the file; so do removing it, closing the platform and leaving Python. If a
     write fails, it warns, sets ``error`` and records no more.
 
+    For example::
+
+        with Recorder("match.rec") as recorder:
+            esper.add_processor(recorder)
+            esper.process()
+
     Args:
         path: The file. An older recording there is replaced at the first tick.
         hash_state: A function that returns bytes, a str or an int which stand for the game's state.

@@ -41,6 +41,12 @@ class Replay(ObservingProcessor):
 
     Once it is ``finished``, live input takes over again. Restoring a snapshot rewinds it.
 
+    For example::
+
+        esper.add_processor(replay := Replay("match.rec"))
+        while not replay.finished:
+            esper.process()
+
     Args:
         path: The file.
         actions: Actions or enums to match recorded names against, as for ``Recording``.

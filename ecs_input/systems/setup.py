@@ -27,6 +27,12 @@ def install(
 ) -> PlatformProcessor:
     """Add a new platform and the other three processors to the current world.
 
+    For example::
+
+        platform = ecs_input.install(actions)
+        while not any(event.type == pygame.QUIT for event in platform.pump()):
+            esper.process()
+
     Args:
         actions: The base map of every slot, which is copied.
         players: The number of player slots, from 1 to 16.

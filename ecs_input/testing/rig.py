@@ -45,6 +45,13 @@ class Rig:
     """Drives the current world's platform, whether its own ``install`` or the game put it there.
 
     As a context manager it works in a world of its own, and cleans up.
+
+    For example::
+
+        with Rig() as rig:
+            rig.install(actions)
+            rig.tap(Key.SPACE)
+            assert rig.tick().just_pressed(Act.JUMP)
     """
 
     def __init__(self) -> None:

@@ -29,6 +29,11 @@ _MIN_SMOOTH_HEIGHT: Final = 16
 class Glyphs:
     """Draws prompts at any height, and caches the results.
 
+    For example::
+
+        glyphs = Glyphs()
+        screen.blit(glyphs.get(Act.JUMP, height=32), (10, 10))
+
     Args:
         art: Takes a ``PromptPart`` and a height, and returns the game's own picture for it, or None
             for the built-in one.

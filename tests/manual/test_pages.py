@@ -1,12 +1,16 @@
 """Every example runs, in the order of its page, and shows no test scaffolding."""
 
+import inspect
 import re
+import textwrap
 
 import pygame
 import pytest
 
+from docs.write_reference import PACKAGES
 from ecs_input import PlatformProcessor, UserProfile
 from ecs_input.testing import Rig
+from ecs_input.ui import Glyphs
 from tests.support.helpers import ROOT, Act, create_default_map
 from tests.support.manual import DOCS, Page, list_code_blocks, read_page
 
@@ -41,3 +45,24 @@ def test_readme_game_runs(window, rig, capsys):
 def test_sample_profile_loads(tmp_path):
     (path := tmp_path / "p.toml").write_text(list_code_blocks(read_page("profiles"), "toml")[0])
     assert UserProfile.load(path, create_default_map()).actions.sources(Act.FIRE) == []
+
+
+def list_docstring_examples():
+    values = [getattr(package, name) for package in PACKAGES for name in package.__all__]
+    pattern = r"^For example::\n((?:\n| {4}.*)+)"
+    return {
+        value.__name__: textwrap.dedent(match[1])
+        for value in values
+        if (match := re.search(pattern, inspect.getdoc(value) or "", re.MULTILINE))
+    }
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", list_docstring_examples())
+def test_docstring_example_runs(name, window, rig, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page, examples = Page("loop"), list_docstring_examples()
+    page.Glyphs, page.Rig = Glyphs, Rig
+    page.run_blocks([examples["Recorder"]] * (name == "Replay") + [examples[name]])
+    assert name in examples[name]
+    assert rig.tick().tick > 0

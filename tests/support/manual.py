@@ -33,16 +33,16 @@ class Page(ModuleType):
         self._run_block(list_code_blocks(read_page("loop"))[0])
 
     def run_all(self):
-        return self._run_blocks(list_code_blocks(self._text))
+        return self.run_blocks(list_code_blocks(self._text))
 
     def run_section(self, heading, index=None):
         """Run the examples under the heading that starts with ``heading``, or only ``index``."""
         _, section = re.split(rf"^#+ {re.escape(heading)}.*", self._text, maxsplit=1, flags=re.M)
         blocks = list_code_blocks(re.split(r"^##+ ", section, flags=re.M)[0])
         assert blocks, f"{heading!r} has no example"
-        return self._run_blocks(blocks if index is None else [blocks[index]])
+        return self.run_blocks(blocks if index is None else [blocks[index]])
 
-    def _run_blocks(self, blocks):
+    def run_blocks(self, blocks):
         for block in blocks:
             self._run_block(block)
         return self

@@ -45,6 +45,19 @@ def create_timer(rig, entity_count, area_type):
     return bind_to_world(partial(time_calls, run_tick, call_count=30)), hovered
 
 
+def measure_step(count):
+    with Rig() as rig:
+        rig.install(presets.directional_vector(Act.MOVE))
+        esper.add_processor(InteractionProcessor(Act.MOVE, Act.FIRE))
+        for index in range(count):
+            esper.create_entity(Interactable(pygame.Rect(index % 5 * 30, index // 5 * 30, 28, 28)))
+        times = run_interleaved(
+            lambda: time_calls(esper.process, lambda: rig.tap(Key.DOWN), 10),
+            lambda: time_calls(esper.process),
+        )
+    return Result(f"a step among {count:,}", "an idle tick", *times)
+
+
 def run_benchmarks():
     for area_type in (pygame.Rect, tuple):
         for count in (10, 1000, 10000):
@@ -55,18 +68,10 @@ def run_benchmarks():
                 times = run_interleaved(*timers)
             assert hits[0] == hits[1]
             yield Result(f"hover, {count:,} of {area_type.__name__}", "a collidepoint loop", *times)
+    for count in (10, 100, 1000):
+        yield measure_step(count)
     with Rig() as rig:
         rig.install(presets.directional_vector(Act.MOVE))
-        esper.add_processor(InteractionProcessor(Act.MOVE, Act.FIRE))
-        for index in range(100):
-            esper.create_entity(
-                Interactable(pygame.Rect(index % 10 * 30, index // 10 * 30, 28, 28))
-            )
-        step_time, idle_time = run_interleaved(
-            lambda: time_calls(esper.process, lambda: rig.tap(Key.DOWN), 20),
-            lambda: time_calls(esper.process),
-        )
-        yield Result("a step among 100", "an idle tick", step_time, idle_time)
         glyphs, arguments = (
             Glyphs(),
             ("Walk with {move}", {"move": Act.MOVE}, pygame.Font(None, 24), "white"),

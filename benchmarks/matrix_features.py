@@ -1,7 +1,7 @@
 """The features of the matrix. Each binds every one of some actions, and scripts random input."""
 
 from collections.abc import Callable
-from itertools import cycle
+from itertools import cycle, pairwise
 from math import cos, sin
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from benchmarks.stream import KEYS
 from ecs_input import (
     ActionMap,
     ActionSettings,
+    Aim,
     Bindings,
     Character,
     Combo,
@@ -22,11 +23,15 @@ from ecs_input import (
     Drag,
     Hold,
     HoldMode,
+    InputSample,
+    Interactable,
+    InteractionProcessor,
     Key,
     MotionCommand,
     MouseAxis,
     MultiTap,
     OnScreenButton,
+    Opposites,
     PadButton,
     PadGyro,
     PadStick,
@@ -128,6 +133,36 @@ def switch_contexts(actions):
     return lambda: next(calls)(context)
 
 
+def pass_actions_through(actions):
+    resource(Bindings).push(Context("wheel", ActionMap(), modal=True, passthrough=actions))
+
+
+def disable_actions_in_turn(actions):
+    slot, pairs = resource(InputSample).player(0), pairwise(cycle(actions))
+
+    def disable_next_action():
+        previous_action, action = next(pairs)
+        slot.enable_action(previous_action)
+        slot.disable_action(action)
+
+    return disable_next_action
+
+
+def bind_opposite_keys(actions):
+    action_map = ActionMap()
+    for index, action in enumerate(actions):
+        action_map.bind(action, *DIRECTION_KEYS[index % 8 * 2 :][:2])
+        action_map.set_opposites(action, Opposites.LAST_WINS)
+    resource(Bindings).set_actions(action_map)
+
+
+def create_menu(actions):
+    """Add a button for each action. The first three actions navigate, confirm and click."""
+    esper.add_processor(InteractionProcessor(*actions[:3]))
+    for index in range(len(actions)):
+        esper.create_entity(Interactable((index % 8 * 80, index // 8 * 30, 78, 28)))
+
+
 def push_handler(actions):
     class IdleHandler:
         def handle(self, event):
@@ -156,6 +191,9 @@ FEATURES = {
     "chords": Feature([chord(Key.CTRL, key) for key in BOUND_KEYS], script_chords),
     "a handler": Feature(set_up=push_handler),
     "a change of context in each frame": Feature(set_up=switch_contexts),
+    "passed through a modal context": Feature(set_up=pass_actions_through),
+    "another action disabled in each frame": Feature(set_up=disable_actions_in_turn),
+    "opposite keys, the last wins": Feature(set_up=bind_opposite_keys),
     "toggled by a setting": Feature(set_up=apply_settings(hold_mode=HoldMode.TOGGLE)),
     "auto-repeated by a setting": Feature(set_up=apply_settings(hold_mode=HoldMode.AUTO_REPEAT)),
     "a stick": Feature([PadStick.LEFT], script_stick),
@@ -182,6 +220,8 @@ FEATURES = {
     "`MotionCommand`": Feature(
         DIRECTION_KEYS, create_gesture=lambda first, second: MotionCommand(first, "26", second)
     ),
+    "`Aim`": create_gesture_feature(Aim)._replace(sources=[PadStick.LEFT], script=script_stick),
+    "an `Interactable` for each": Feature(DIRECTION_KEYS, script_drags, set_up=create_menu),
     "`VirtualCursor`": Feature([PadStick.LEFT], script_stick, set_up=create_cursor),
     "on-screen buttons": Feature(
         list(map(PadButton, range(4))), script_fingers, set_up=create_buttons

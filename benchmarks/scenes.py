@@ -230,7 +230,14 @@ def set_up_library_rumble(scene, is_running):
         esper.create_entity(
             Body(), VibrationPlayer(pattern, PlaybackMode(None if is_running else 1))
         )
-    return esper.process
+    return warm_up_rumble(esper.process)
+
+
+def warm_up_rumble(run_tick):
+    """Run for longer than a pattern, so that those that do not loop have finished."""
+    for _ in range(30):
+        run_tick()
+    return run_tick
 
 
 def set_up_plain_rumble(scene, is_running):
@@ -246,7 +253,7 @@ def set_up_plain_rumble(scene, is_running):
                 level = max(level, timer.level)
         return level
 
-    return run_tick
+    return warm_up_rumble(run_tick)
 
 
 #: For each scene: its library set-up, its plain one, and the options of both.

@@ -151,6 +151,8 @@ def format_default(value):
         return value
     if callable(value) or value is ecs_input.ANY:
         return SourceText(getattr(value, "__name__", "ANY"))
+    if isinstance(value, Enum):
+        return SourceText(f"{type(value).__name__}.{value.name}")
     return SourceText(text if len(text := repr(value)) <= 30 else "...")
 
 

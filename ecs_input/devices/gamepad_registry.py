@@ -185,7 +185,7 @@ class GamepadRegistry:
         if estimator := self._estimators.pop(serial or model_key, None):
             device.gyro.estimator.copy_estimate(estimator, is_certain=bool(serial))
         if serial:  # it can connect by cable before its wireless connection ends
-            self._estimators[serial] = device.gyro.estimator
+            self._keep_estimator(serial, device.gyro.estimator)
         self.assign_slot(connection, reservation.slot if reservation else self.choose_new_slot())
         if reservation:
             self._reservations.remove(reservation)
@@ -222,7 +222,7 @@ class GamepadRegistry:
         connection.device.route_to(())
         self._router.devices.remove(connection.device)
         if not connection.serial:
-            self._estimators[connection.model_key] = connection.device.gyro.estimator
+            self._keep_estimator(connection.model_key, connection.device.gyro.estimator)
         connection.outputs = GamepadOutputs()  # the callbacks can hold the device open
         if info.slot is not None:
             sequence_number = next(self._sequence_numbers)
@@ -277,6 +277,11 @@ class GamepadRegistry:
         """List ``changes``, which a replay has hidden, in the next tick."""
         self._notices.extendleft(reversed(changes))
         self._router.pending_work.is_due = True
+
+    def _keep_estimator(self, key: object, estimator: BiasEstimator) -> None:
+        self._estimators[key] = estimator
+        if len(self._estimators) > _MAX_RESERVATIONS:
+            del self._estimators[next(iter(self._estimators))]
 
     def _add_notice(self, notice: DeviceChange | JoinRequest) -> None:
         self._notices.append(notice)

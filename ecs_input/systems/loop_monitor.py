@@ -19,7 +19,7 @@ _MAX_CALLS_WITHOUT_PROCESSORS: Final = 2
 _TIMED_FRAME_COUNT: Final = 24
 _MAX_TIMED_TICK: Final = 120
 #: A loop with shorter frames, in seconds, draws nothing: it is a test or a simulation.
-_MIN_FRAME_LENGTH: Final = 0.0005
+_MIN_FRAME_LENGTH: Final = 0.002
 #: The usual range of a frame's length, in ticks. A slow machine makes frames longer.
 _USUAL_FRAME_LENGTHS: Final = (0.85, 1.8)
 

@@ -1,3 +1,5 @@
+import gc
+
 import esper
 import pytest
 
@@ -159,3 +161,16 @@ def test_pads_are_distributed_now_and_as_they_arrive(game):
         game.devices.distribute_gamepads(0, 9)
     game.devices.distribute_gamepads()
     assert (set(list_slots()), game.devices.new_pad_slot) == ({None}, None)
+
+
+@pytest.mark.parametrize("has_serial", [False, True])
+def test_memory_of_pads_that_have_left_is_bounded(game, has_serial):
+    object_counts = []
+    for start in (0, 400):
+        for name in map(str, range(start, start + 400)):
+            pad = game.devices.connect(name=name, serial=name if has_serial else None)
+            game.devices.disconnect(pad)
+            game.tick()
+        gc.collect()
+        object_counts.append(len(gc.get_objects()))
+    assert object_counts[1] - object_counts[0] < 200

@@ -6,7 +6,7 @@ and a step skips its successor in that order only if other steps still lead ther
 """
 
 from collections import deque
-from collections.abc import Collection, Container, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from math import dist, hypot
 from typing import Final
@@ -87,16 +87,15 @@ class Layout[T]:
 
     def _find_preferred(self, key: T, step: Vec2) -> T:
         area, axis, sign = self._areas[key], int(bool(step.y)), step.x + step.y
-        ahead = (k for k, other in self._areas.items() if _is_ahead(other, area, axis, sign))
+        line = [item for item in self._areas.items() if _is_aligned(item[1], area, 1 - axis)]
+        ahead = _list_ahead(line, area, axis, sign) or _list_ahead(
+            self._areas.items(), area, axis, sign
+        )
         best_key = min(ahead, key=lambda each: self._get_rank(key, each, step), default=key)
         if best_key != key or not self._wraps:
             return best_key
-        line = (
-            k
-            for k, other in self._areas.items()
-            if _is_ahead(other, area, axis, -sign) and _is_aligned(other, area, 1 - axis)
-        )
-        return min(line, key=lambda each: self._get_rank(key, each, step), default=key)
+        behind = _list_ahead(line, area, axis, -sign)
+        return min(behind, key=lambda each: self._get_rank(key, each, step), default=key)
 
     def _get_rank(self, key: T, other_key: T, step: Vec2) -> tuple[float, ...]:
         """Return a sort key for ``other_key`` as the target of a step. Aligned areas come first."""
@@ -135,6 +134,10 @@ def _is_aligned(area: Area, other: Area, axis: int) -> bool:
     return start == other_start or (
         start < other_start + other[axis + 2] and other_start < start + area[axis + 2]
     )
+
+
+def _list_ahead[T](items: Iterable[tuple[T, Area]], area: Area, axis: int, sign: float) -> list[T]:
+    return [key for key, other in items if _is_ahead(other, area, axis, sign)]
 
 
 def _is_ahead(other: Area, area: Area, axis: int, sign: float) -> bool:

@@ -18,6 +18,8 @@ class InteractableIndex:
         self.tables, self._player_count = EntityTables(), player_count
         self.tables.follow_current_world()
         self.minimum_layer: float = 0
+        self._layout = Layout[int]({})
+        self._layout_key: object = None
 
     def find_component(self, entity: int | None, slot: int | AnySlot) -> Interactable | None:
         """Return the entity's component if ``slot``, or with ``ANY`` some slot, can reach it."""
@@ -63,12 +65,15 @@ class InteractableIndex:
         ]
         return max(ranks)[1] if ranks else None
 
-    def create_layout(self, slot: int | AnySlot, wraps: bool) -> Layout[int]:
+    def get_layout(self, slot: int | AnySlot, wraps: bool) -> Layout[int]:
         """Return the entities that ``slot`` can focus, the oldest first."""
         components = dict(sorted(self._iterate_focusable(slot)))
         areas = {entity: get_area(entity, each) for entity, each in components.items()}
         sliders = {entity for entity, each in components.items() if each.on_adjust}
-        return Layout(areas, sliders, wraps=wraps)
+        if (areas, sliders, wraps) != self._layout_key:  # a layout keeps its reading order
+            self._layout_key = areas, sliders, wraps
+            self._layout = Layout(areas, sliders, wraps=wraps)
+        return self._layout
 
     def validate_areas(self) -> None:
         records = self.tables.records

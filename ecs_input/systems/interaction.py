@@ -57,7 +57,7 @@ class _Focus:
         component = self._index.find_component(self._entity, self._slot)
         if component and component is self._component and component.is_focusable:
             return self._entity
-        layout = self._index.create_layout(self._slot, wraps=False)
+        layout = self._index.get_layout(self._slot, wraps=False)
         return layout.find_first() if self._area is None else layout.find_nearest(self._area)
 
     def set_entity(self, entity: int | None) -> None:
@@ -132,7 +132,7 @@ class _SlotInteraction:
                 step=int(step.vector.x),
             )
             return
-        layout = self._index.create_layout(self.slot, wraps)
+        layout = self._index.get_layout(self.slot, wraps)
         if component:
             self.focus.set_entity(layout.find_neighbor(entity, step.vector))
         else:  # a shared focus is on another player's entity

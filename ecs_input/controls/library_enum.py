@@ -53,6 +53,8 @@ class _ControlEnumType(EnumType):
             is_member_name = not name.startswith("_") and cls._member_map_
             matches = suggest_member_names(name, cls._member_map_) if is_member_name else []
             text = " or ".join(f"{cls.__name__}.{match}" for match in matches)
+            if wheel := re.fullmatch(r"(?:WHEEL|SCROLL)_?(UP|DOWN|LEFT|RIGHT)", name.upper()):
+                text = f"Wheel.{wheel[1]}"
             advice = text and f"; did you mean {text}?"
             # With an empty name, a traceback adds no suggestion of its own.
             raise AttributeError(f"{cls.__name__} has no member {name}{advice}", name="")

@@ -53,7 +53,7 @@ def validate_integer(name: str, value: object, minimum: int, maximum: int | None
 def validate_type[T](name: str, value: object, expected_type: type[T]) -> T:
     """Return ``value`` if it is an ``expected_type``, or raise an error about ``name``."""
     if not isinstance(value, expected_type):
-        article = "an" if expected_type.__name__[0] in "AEIOU" else "a"
+        article = "an" if expected_type.__name__[0] in "AEIO" else "a"
         raise TypeError(
             f"{name} must be {article} {expected_type.__name__}, got {format_value(value)}"
         )

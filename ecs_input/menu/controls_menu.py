@@ -9,6 +9,7 @@ from ecs_input.controls.actions import Action, ActionItems, expand_actions, iter
 from ecs_input.controls.gamepad import ControllerType
 from ecs_input.controls.slots import ANY
 from ecs_input.controls.translation import translate_message, translate_text
+from ecs_input.controls.validation import validate_type
 from ecs_input.controls.vec2 import Vec2
 from ecs_input.devices.gamepad_registry import GamepadInfo
 from ecs_input.mapping.context import Context
@@ -70,7 +71,8 @@ class ControlsMenu(esper.Processor):
         rumble: bool = True,
         on_close: Callable[[], object] | None = None,
     ) -> None:
-        self.profile, self.slot = profile, 0 if slot is None else slot
+        self.profile = validate_type("profile", profile, UserProfile)
+        self.slot = 0 if slot is None else slot
         self._follows_profile = slot is None
         self.is_open = False
         #: What to draw: the tabs, the page's rows and the buttons; or over them, a dialog.

@@ -77,6 +77,14 @@ class LoopMonitor:
         for metaclass in (type, type(ActionListener)):
             for entity in types.get(metaclass, ()):
                 self._check_class(tables.records[entity][metaclass])
+        for sequence_type in (list, tuple):
+            for entity in types.get(sequence_type, ()):
+                items = tables.records[entity][sequence_type]
+                if any(isinstance(each, ActionState | ActionListener) for each in items[:16]):
+                    self._warn_once(
+                        "an entity has its components inside a list, where they do nothing; "
+                        "pass them to esper.create_entity one by one, with no brackets"
+                    )
         for action_id, listener_type in listener_registry.types_by_action.items():
             if isinstance(action_id, int) and listener_type in types:
                 self._runtime.clock.mistakes.check_int_action(action_id)

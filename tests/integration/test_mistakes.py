@@ -303,3 +303,28 @@ def test_controls_menu_edits_the_slot_that_has_its_profile(
     menu.open()
     slots = [slot for slot in range(4) if Key.J in game.bindings.actions(slot).sources(Act.JUMP)]
     assert slots == [expected_slot]
+
+
+def test_value_of_a_member_as_an_action(game):
+    with expect_warning("use Act.JUMP itself"):
+        game.state.is_held(Act.JUMP.value)
+
+
+@pytest.mark.parametrize(
+    ("component", "expected"),
+    [([0, ActionState()], "no brackets"), ((ActionListener(print),), "no brackets"), ([0], None)],
+)
+def test_components_in_a_list(game, component, expected):
+    with expect_warning(expected):
+        esper.create_entity(component)
+        game.tick(20)
+
+
+def test_wheel_as_a_mouse_button():
+    with pytest.raises(AttributeError, match=r"did you mean Wheel\.UP"):
+        _ = MouseButton.WHEEL_UP
+
+
+def test_map_in_place_of_a_profile():
+    with pytest.raises(TypeError, match="profile must be a UserProfile"):
+        ControlsMenu(ActionMap())

@@ -1,5 +1,6 @@
 """Runs ticks at a fixed rate, whatever the frame rate."""
 
+from math import inf
 from typing import Final
 from weakref import ref
 
@@ -15,6 +16,8 @@ from ecs_input.systems.stage_processor import find_processor, get_runtime
 
 #: After this many frames of a second or more in a row, their unit is taken to be milliseconds.
 _MAX_LONG_FRAME_COUNT: Final = 3
+#: How many frames it drives at a rate that is not the platform's, before a warning.
+_MAX_MISMATCHED_FRAME_COUNT: Final = 30
 
 
 class _CatchUp(TickObserver):
@@ -64,6 +67,7 @@ class FixedStep:
         "_is_driving",
         "_last_frame",
         "_long_frame_count",
+        "_mismatch_countdown",
         "_pending_ticks",
         "_rate",
     )
@@ -77,17 +81,18 @@ class FixedStep:
         #: The platform's tick number at the last call, and the count that the call returned.
         self._last_frame: tuple[int, int] | None = None
         self._long_frame_count = 0
+        self._mismatch_countdown: float = _MAX_MISMATCHED_FRAME_COUNT
 
     @property
     def rate(self) -> float:
-        """Ticks per second. It can be set."""
+        """Ticks per second. Setting it changes the game's speed, as for slow motion."""
         if (rate := self._rate or get_runtime("FixedStep() with no rate").tick_rate) is None:
             raise ValueError("the game has no rate; write FixedStep(60), or install(tick_rate=60)")
         return rate
 
     @rate.setter
     def rate(self, rate: float) -> None:
-        self._rate = rate
+        self._rate, self._mismatch_countdown = rate, inf
 
     def advance(self, seconds: float) -> int:
         """Return how many ticks to run now.
@@ -140,3 +145,11 @@ class FixedStep:
         elif self._has_set_rate and not self._is_driving:
             self._has_set_rate = False
             runtime.set_tick_rate(None)
+        elif self._rate != runtime.tick_rate and self._rate and self._is_driving:
+            self._mismatch_countdown -= tick - last_tick == last_count and not runtime.is_replaying
+            if not self._mismatch_countdown:
+                self._mismatch_countdown = inf
+                issue_warning(
+                    f"FixedStep's rate is {self._rate:g} and tick_rate is {runtime.tick_rate:g}, "
+                    "so the game's speed is wrong; state it once, and write FixedStep()"
+                )

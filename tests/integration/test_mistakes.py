@@ -328,3 +328,23 @@ def test_wheel_as_a_mouse_button():
 def test_map_in_place_of_a_profile():
     with pytest.raises(TypeError, match="profile must be a UserProfile"):
         ControlsMenu(ActionMap())
+
+
+@pytest.mark.parametrize(
+    ("rate", "later_rate", "is_driving", "expected"),
+    [
+        (30, None, True, "write FixedStep()"),
+        (144, None, True, "write FixedStep()"),
+        (60, None, True, None),
+        (60, 15, True, None),
+        (120, None, False, None),
+    ],
+)
+def test_two_different_rates(game, rate, later_rate, is_driving, expected):
+    step = FixedStep(rate)
+    if later_rate:
+        step.rate = later_rate
+    with expect_warning(expected):
+        for _ in range(100):
+            tick_count = step.advance(1 / 60)
+            game.tick(tick_count if is_driving else 1)

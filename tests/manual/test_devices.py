@@ -43,7 +43,9 @@ def test_right_side_of_the_keyboard_joins_with_the_arrows(run_example, rig):
 
 
 def test_devices_are_shared_with_no_lobby(run_example, rig):
-    game = run_example("players", "With no lobby")
+    game = run_example("players", "Two players on one keyboard")
+    esper.remove_processor(game.Lobby)
+    game.run_section("With no lobby")
     rig.move(PadStick.LEFT, (-1, 0))
     rig.press(Key.RIGHT)
     assert [rig.tick().player(slot).axis(game.Act.MOVE) for slot in (0, 1)] == [-1, 1]

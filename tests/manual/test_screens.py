@@ -64,12 +64,12 @@ def test_conflict_and_notation_print_as_commented(run_example, capsys):
     assert capsys.readouterr().out == "F is used for both Fire and Charge.\nkey:ctrl + key:s\n"
 
 
-def test_text_field_greets(run_example, rig, capsys):
+def test_text_field_gives_a_name(run_example, rig):
     game = run_example("rebinding", "Text fields")
     rig.devices.text("Zoë")
     tap_in_turn(rig, Key.RETURN)
     game.draw_field()
-    assert capsys.readouterr().out == "Hello, Zoë\n"
+    assert game.get_entered_name() == "Zoë"
 
 
 def test_profile_is_saved_and_applied(run_example, rig):

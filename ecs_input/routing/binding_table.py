@@ -129,6 +129,9 @@ class BindingTable(dict[int, ChannelBindings]):
                     binding.channel = channel
                 plain = tuple(each for each in bindings if not each.source.modifiers)
                 chords = [each for each in bindings if each.source.modifiers]
+                if character_codes and len(chords) > 1:  # they come from several channels
+                    rows = [(each.action_id, each.source) for each in entry.frozen_map.bindings]
+                    chords.sort(key=lambda chord: rows.index((chord.action_id, chord.source)))
                 chords.sort(key=lambda chord: -len(chord.source.modifiers))
                 receivers.append(_LayerBindings(plain, tuple(chords), entry.is_consuming))
             elif (

@@ -134,3 +134,11 @@ def test_typing_ends_a_repeat_and_a_character_can_cancel(game):
     game.tick(60)
     game.press(Key.GRAVE)
     assert (field.text, field.cancelled) == ("abx", True)
+
+
+@pytest.mark.parametrize("controls", [(Character("w"), Key.W), (Key.W, Character("w"))])
+def test_first_bound_of_equal_chords_on_a_key_and_its_character_wins(rig, controls):
+    first, second = chord(Key.CTRL, controls[0]), chord(Key.ALT, controls[1])
+    rig.install(ActionMap({Act.JUMP: [first], Act.FIRE: [second]}))
+    rig.press(Key.CTRL, Key.ALT, Key.W)
+    assert set(rig.tick().held_actions) == {Act.JUMP}

@@ -176,7 +176,7 @@ class OwnerLink:
             self._use_merger(EntityInputMerger(self._create_state()))
         if self.merger and (recognizer := self.merger.state.recognizer):
             for state in reversed(self.owner_states):  # such as the aim, which needs no fresh press
-                recognizer.states |= state.get_memories()
+                recognizer.states |= state.get_persistent_states()
 
     def detach_from_world(self) -> None:
         """Stop following, because the world or the entity is left, and keep what was held."""

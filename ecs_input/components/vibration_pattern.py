@@ -148,7 +148,7 @@ def _convert_to_ticks(seconds: float, tick_rate: float) -> int:
 def create_schedule(
     pattern: VibrationPattern, mode: PlaybackMode, tick_rate: float | None
 ) -> VibrationSchedule:
-    frames = validate_type("pattern", pattern, VibrationPattern).frames
+    frames = pattern.frames
     validate_type("mode", mode, PlaybackMode)
     tick_rate = DEFAULT_TICK_RATE if tick_rate is None else validate_tick_rate(tick_rate)
     frame_ends = list(accumulate(_convert_to_ticks(frame.duration, tick_rate) for frame in frames))

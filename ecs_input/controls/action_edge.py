@@ -1,5 +1,6 @@
 """One press or release of an action."""
 
+from operator import attrgetter
 from typing import Final
 
 from attrs import define, field
@@ -52,3 +53,7 @@ class ActionEdge:
     def action(self) -> Action:
         """The action that was pressed or released."""
         return get_action(self.action_id)
+
+
+#: The sort key of edges, markers and events.
+get_order: Final = attrgetter("order")

@@ -5,7 +5,7 @@ and two controls overlap when they share one. Events arrive on a *channel*: a bu
 the first code of a stick, an axis or the mouse's motion.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum
 from functools import cache
 from typing import Any, Final, NamedTuple
@@ -329,3 +329,10 @@ def controls_overlap(first: Control, second: Control, family: ControllerType | N
 
 #: The codes of every key.
 KEYBOARD_CODES: Final = frozenset(range(_MOUSE_BUTTONS))
+
+
+def find_overlap(
+    control: Control, candidates: Iterable[Control], family: ControllerType | None = None
+) -> Control | None:
+    """Return the first of ``candidates`` that can be ``control`` on ``family``."""
+    return next((each for each in candidates if controls_overlap(each, control, family)), None)

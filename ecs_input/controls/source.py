@@ -17,11 +17,13 @@ from ecs_input.controls.control_info import (
     DeviceType,
     ValueType,
     controls_overlap,
+    find_overlap,
     get_control_info,
 )
 from ecs_input.controls.gamepad import ControllerType, PadButton, Stick, Trigger
 from ecs_input.controls.keys import find_key_for_keycode
 from ecs_input.controls.library_enum import LibraryEnum
+from ecs_input.controls.motion import PadGyro, PadTouchpad
 from ecs_input.controls.validation import format_value, validate_number, validate_type
 from ecs_input.controls.value_modifiers import ValueModifier
 from ecs_input.controls.vec2 import validate_pair
@@ -248,6 +250,13 @@ def convert_to_source(value: SourceLike) -> Source:
 def have_same_modifiers(first: Source, second: Source, family: ControllerType | None) -> bool:
     """Return whether the same held controls can be exactly the chord modifiers of both sources."""
     return len(first.modifiers) == len(second.modifiers) and all(
-        any(controls_overlap(modifier, other, family) for other in second.modifiers)
-        for modifier in first.modifiers
+        find_overlap(modifier, second.modifiers, family) for modifier in first.modifiers
     )
+
+
+def is_available_on(source: Source, family: ControllerType | None) -> bool:
+    """Return whether a pad of ``family`` can have the control, which some lack."""
+    if isinstance(source.control, PadGyro | PadTouchpad):
+        has_touchpad = family is not ControllerType.NINTENDO or source.control is PadGyro.AIM
+        return has_touchpad and family not in (ControllerType.XBOX, ControllerType.UNKNOWN)
+    return family is ControllerType.UNKNOWN or source._info.device_type is not DeviceType.JOYSTICK

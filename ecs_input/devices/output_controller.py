@@ -65,7 +65,7 @@ class OutputController:
         for connection in list(self._registry.connections.values()):
             slot = connection.info.slot
             levels = SILENCE if slot is None else levels_by_slot.get(slot, SILENCE)
-            if levels and slot not in self.tested_slots and _is_unattended(connection.device):
+            if levels and slot not in self.tested_slots and _is_inactive(connection.device):
                 levels = SILENCE
             connection.set_levels(levels)
         self.tested_slots.clear()
@@ -90,7 +90,7 @@ class OutputController:
                     connection.set_effects(colors.get(slot), effects.get(slot, {}))
 
 
-def _is_unattended(pad: GamepadDevice) -> bool:
+def _is_inactive(pad: GamepadDevice) -> bool:
     """Return whether the player is using another device on the slot of ``pad``, and not ``pad``."""
     is_inactive = any(each.sample.active_source not in (None, pad) for each in pad.evaluators)
     return is_inactive and not pad.is_in_use()

@@ -39,7 +39,8 @@ class GestureContext:
 
     Args:
         time: Seconds of tick time since the gesture's state was last None.
-        unstalled_time: The same without the ticks that hit the 250 ms cap. Use it for deadlines.
+        unstalled_time: The same without stalls, for deadlines. Those are ticks at the 250 ms cap,
+            ticks of 100 ms or more that bring an edge, and those that catch up after either.
         dt: The length of this tick in seconds.
         is_down: Whether this gesture is holding its derived action down.
         cursor: The cursor at the end of this tick.

@@ -26,7 +26,7 @@ class _Push(NamedTuple):
     start_time: float
     pulse_count: int
     #: Whether a release before the first pulse still makes it.
-    is_owed: bool
+    is_pulse_pending: bool
 
 
 @frozen
@@ -57,7 +57,7 @@ class DirectionalRepeat(SingleActionGesture):
     def handle_edge(self, state: Any, edge: ActionEdge, context: GestureContext) -> GestureResult:
         if edge.kind is EdgeKind.PRESS:
             return self._follow_vector(_Push(ZERO, ZERO, 0.0, 0, False), edge.vector, context.time)
-        if edge.kind is EdgeKind.RELEASE and state and state.is_owed:
+        if edge.kind is EdgeKind.RELEASE and state and state.is_pulse_pending:
             return GestureResult(None, PULSE, state.direction)
         return GestureResult()
 
@@ -70,8 +70,10 @@ class DirectionalRepeat(SingleActionGesture):
     def _follow_vector(self, push: _Push, vector: Vec2, time: float) -> GestureResult:
         old, direction = push.direction, self._select_direction(push, vector)
         if direction != old:
-            if push.is_owed and not _is_part_of(old, direction):
-                return GestureResult(push._replace(pulse_count=1, is_owed=False), PULSE, old)
+            if push.is_pulse_pending and not _is_part_of(old, direction):
+                return GestureResult(
+                    push._replace(pulse_count=1, is_pulse_pending=False), PULSE, old
+                )
             is_straight = self.direction_count == 8 and not all(direction)
             is_leaving = _is_part_of(direction, old)
             wait_time = _LEAVE_TIME if is_leaving else _JOIN_TIME if is_straight else 0.0
@@ -84,7 +86,9 @@ class DirectionalRepeat(SingleActionGesture):
         if count <= push.pulse_count:
             return GestureResult(push)
         edges = PULSE * min(count - push.pulse_count, MAX_PULSES_PER_TICK)
-        return GestureResult(push._replace(pulse_count=count, is_owed=False), edges, direction)
+        return GestureResult(
+            push._replace(pulse_count=count, is_pulse_pending=False), edges, direction
+        )
 
     def _select_direction(self, push: _Push, vector: Vec2) -> Vec2:
         (x, y), (old_x, old_y) = vector, push.direction

@@ -144,8 +144,10 @@ class MotionRecognizer(Gesture):
             return _join_state(history, target)
         history = digits, times, tuple((dict(fire_times) | {motions[0].target: now}).items())
         # The button of an earlier command can yet be pressed in this tick.
-        rivals = (each for each in map(find_match, self._motions.values()) if each is not None)
-        if min(rivals) == match and (target is None or match < target):
+        matching_targets = (
+            each for each in map(find_match, self._motions.values()) if each is not None
+        )
+        if min(matching_targets) == match and (target is None or match < target):
             return GestureResult((history, _FIRED), PULSE, target=match)
         return _join_state(history, match if target is None else min(target, match))
 

@@ -182,15 +182,17 @@ class ActionMap:
             self._frozen_map = FrozenActionMap(self._list_bindings(), self._opposites)
         return self._frozen_map
 
-    def _hand_over(self, *, is_players: bool = False) -> FrozenActionMap:
-        """Return the form that a platform keeps. Unless it ``is_players``, look for mistakes."""
+    def _freeze_for_platform(self, *, is_from_profile: bool = False) -> FrozenActionMap:
+        """Return the form that a platform keeps. A game's own is checked for mistakes."""
         frozen_map = self._get_frozen_map()
         if (freeze_map := frozen_map.origin and frozen_map.origin()) == self._get_frozen_map:
             return frozen_map
-        if freeze_map or is_players:  # it shares that form with the map that it was copied from
+        if (
+            freeze_map or is_from_profile
+        ):  # it shares that form with the map that it was copied from
             self._frozen_map = frozen_map = FrozenActionMap(frozen_map.bindings, self._opposites)
         frozen_map.origin = WeakMethod(self._get_frozen_map)
-        for action_id, sources in () if is_players else frozen_map.sources_by_action.items():
+        for action_id, sources in () if is_from_profile else frozen_map.sources_by_action.items():
             if warning := describe_missing_direction(action_id, sources):
                 issue_warning(warning)
         return frozen_map

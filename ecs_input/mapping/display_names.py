@@ -18,7 +18,13 @@ from ecs_input.controls.control_info import (
     resolve_label,
 )
 from ecs_input.controls.gamepad import ControllerType, Hat, PadAxis, PadButton, PadStick
-from ecs_input.controls.joystick import JoyAxis, JoyButton, JoyHat, split_device_number
+from ecs_input.controls.joystick import (
+    JOYSTICK_CONTROL_TYPES,
+    JoyAxis,
+    JoyButton,
+    JoyHat,
+    split_device_number,
+)
 from ecs_input.controls.keys import Key
 from ecs_input.controls.motion import PadGyro, PadTouchpad, TouchAxis
 from ecs_input.controls.mouse import MouseAxis, MouseButton, Wheel
@@ -134,7 +140,7 @@ def get_control_name(
     control: Control, family: ControllerType | None = None, pad_name: str = ""
 ) -> str:
     """Return the name of ``control`` on the current layout, or on a pad of this family and name."""
-    if isinstance(control, JoyButton | JoyAxis | JoyHat):
+    if isinstance(control, JOYSTICK_CONTROL_TYPES):
         return _get_joystick_control_name(control)
     if isinstance(control, Key):
         for provider in reversed(list(key_label_providers.values())):

@@ -14,12 +14,11 @@ from ecs_input.controls.control_info import (
 )
 from ecs_input.controls.gamepad import ControllerType
 from ecs_input.controls.refinements import inherit_refinements
-from ecs_input.controls.source import Dir, Source
+from ecs_input.controls.source import Dir, Source, is_available_on
 from ecs_input.controls.translation import mark_text, translate_text
 from ecs_input.mapping.action_map import ActionMap
 from ecs_input.mapping.conflicts import sources_conflict
 from ecs_input.mapping.display_names import get_action_title
-from ecs_input.routing.diagnostics import is_available_on
 
 CELLS_PER_DEVICE: Final = 2
 #: The degrees a second of a stick that replaces a gyro, if the game has no such stick of its own.
@@ -109,7 +108,7 @@ class BindingEditor:
 
     def list_missing_controls(self, entry: MenuEntry) -> set[Control]:
         """Return the controls that ``entry`` has by default and lacks now."""
-        controls = {source.control for source in _list_sources(self.actions, entry)}
+        controls = {source.control for source in self.list_sources(entry)}
         return {source.control for source in self.list_defaults(entry)} - controls
 
     def is_gated_motion(self, cell: CellAddress) -> bool:
@@ -138,12 +137,12 @@ class BindingEditor:
 
     def is_analog(self, entry: MenuEntry) -> bool:
         """Return whether ``entry`` takes a whole stick or axis, and not a button."""
-        return any(map(_is_signed, _list_sources(self._defaults, entry)))
+        return any(map(_is_signed, self.list_defaults(entry)))
 
     def describe_restriction(self, cell: CellAddress) -> str:
         """Return why the cell's kind of device cannot drive its entry, or "" if it can."""
         entry = cell.entry
-        is_only_on_pads = all(each._info.is_on_pad for each in _list_sources(self._defaults, entry))
+        is_only_on_pads = all(each._info.is_on_pad for each in self.list_defaults(entry))
         if cell.family or not self.is_analog(entry) or not is_only_on_pads:
             return ""
         title = self.get_title(entry)
@@ -157,7 +156,7 @@ class BindingEditor:
         return translate_text("{action} needs a stick, which no key can replace.", action=title)
 
     def is_default(self, entry: MenuEntry) -> bool:
-        return _list_sources(self.actions, entry) == _list_sources(self._defaults, entry)
+        return self.list_sources(entry) == self.list_defaults(entry)
 
     def propose_binding(
         self, cell: CellAddress, new: Source, family: ControllerType | None
@@ -169,7 +168,7 @@ class BindingEditor:
         entry, old = cell.entry, self.get_source(cell)
         if old and self.is_gated_motion(cell) and not _is_signed(new):  # it replaces the button
             return self._propose_modifiers(entry, old, (*new.modifiers, new.control))
-        needs_vector = any(each._info.has_two_axes for each in _list_sources(self._defaults, entry))
+        needs_vector = any(each._info.has_two_axes for each in self.list_defaults(entry))
         if needs_vector and not new._info.has_two_axes:
             text = (
                 mark_text("{action} needs a stick.")
@@ -201,8 +200,8 @@ class BindingEditor:
             self._put_source(actions, cell, new, template, family)
         self._validate_essential_actions(result)
         # With one control for both confirming and going back, no menu could be used.
-        shares_essentials = entry.action_id in self._essential_ids and any(
-            other.action_id in self._essential_ids for other in displaced_entries
+        shares_essentials = self.is_essential(entry) and any(
+            self.is_essential(other) for other in displaced_entries
         )
         return Proposal(
             result, displaced_entries, is_swap, None if shares_essentials else shared_result
@@ -242,7 +241,7 @@ class BindingEditor:
         result, pending_entries, reset_entries = self.actions.copy(), [entry], set()
         while pending_entries:
             reset_entries.add(entry := pending_entries.pop())
-            defaults = _list_sources(self._defaults, entry)
+            defaults = self.list_defaults(entry)
             kept = [s for s in result.sources(entry.action) if s.component is not entry.component]
             self._set_sources(result, entry.action, [*kept, *defaults])
             for action_id, source in result._get_frozen_map().bindings:
@@ -315,7 +314,7 @@ class BindingEditor:
         is_signed = _is_signed(new)
         own_defaults = _list_device_sources(self._defaults, cell.entry, cell.family)
         all_defaults = [
-            s for s in _list_sources(self._defaults, cell.entry) if s.family in (None, cell.family)
+            s for s in self.list_defaults(cell.entry) if s.family in (None, cell.family)
         ]
         other_defaults = () if is_signed else all_defaults
         same_control = [source for source in own_defaults if source.control == new.control]
@@ -330,9 +329,7 @@ class BindingEditor:
 
     def _validate_essential_actions(self, result: ActionMap) -> None:
         """Raise if ``result`` removes the last way to reach the menu from some kind of device."""
-        for entry in (
-            entry for entry in self.list_entries() if entry.action_id in self._essential_ids
-        ):
+        for entry in (entry for entry in self.list_entries() if self.is_essential(entry)):
             for family in (None, *ControllerType):
                 was_bound = _list_device_sources(self.actions, entry, family)
                 if was_bound and not _list_device_sources(result, entry, family):

@@ -22,8 +22,9 @@ from ecs_input.menu.dead_zones_page import DeadZonesPage
 from ecs_input.menu.menu_focus import MenuFocus
 from ecs_input.menu.menu_input import MenuAction, create_menu_context
 from ecs_input.menu.menu_model import Cell, Dialog, MenuCallbacks, MenuRow, RowKind
-from ecs_input.menu.menu_session import MenuSession, save_profile
+from ecs_input.menu.menu_session import MenuSession
 from ecs_input.menu.pad_tests import PadTests
+from ecs_input.menu.profile_saving import save_profile
 from ecs_input.menu.rebinder import Rebinder
 from ecs_input.menu.settings_page import OfferedSettings, SettingsPage
 from ecs_input.profiles.user_profile import UserProfile

@@ -1,15 +1,11 @@
 """What the controls menu takes over while it is open, and how it saves its profile."""
 
-import errno
 from collections.abc import Callable
 from typing import Final
 
 import esper
 
-from ecs_input.controls.translation import mark_text, translate_text
 from ecs_input.mapping.context import Context
-from ecs_input.profiles.toml_file import ProfileError
-from ecs_input.profiles.user_profile import UserProfile
 from ecs_input.serialization.tick_notes import Note
 from ecs_input.state.tick_observer import TickObserver
 from ecs_input.systems.runtime import InputRuntime
@@ -48,7 +44,7 @@ class MenuSession(TickObserver):
         #: The world in which esper last listed the menu under its type.
         self._home_world: str | None = None
         self.record_run()
-        runtime.observers[self] = None
+        runtime.observers.add(self)
 
     def record_run(self) -> None:
         self._missed_tick_count = 0
@@ -103,28 +99,3 @@ class MenuSession(TickObserver):
             runtime.set_pointer_mode(
                 is_captured, is_free if self._was_hidden else runtime.is_cursor_visible
             )
-
-
-_CAUSES: Final[dict[int | None, str]] = {
-    errno.EACCES: mark_text("The file or its directory is read-only"),
-    errno.EBUSY: mark_text("Another program has the file open"),
-    errno.EROFS: mark_text("Read-only file system"),
-    errno.ENOSPC: mark_text("The disk is full"),
-}
-
-
-def save_profile(profile: UserProfile) -> str:
-    """Save ``profile``. Return a message if that fails or it has no file, and otherwise ""."""
-    if profile.path is None:
-        return translate_text("This profile has no file, so changes last only until you quit.")
-    try:
-        profile.save()
-    except OSError as error:
-        cause = translate_text(_CAUSES.get(error.errno) or error.strerror or str(error))
-    except ProfileError as error:
-        cause = str(error)
-    else:
-        return ""
-    return translate_text(
-        "Could not save, so changes last only until you quit: {cause}", cause=cause
-    )

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from ecs_input.controls.control_info import Control, controls_overlap
+from ecs_input.controls.control_info import Control, controls_overlap, find_overlap
 from ecs_input.controls.source import Source
 from ecs_input.mapping.action_map import ActionMap
 from ecs_input.menu.binding_editor import BindingEditor, MenuEntry, is_gated
@@ -17,7 +17,7 @@ def move_gates(editor: BindingEditor, edited: BindingEditor, previous: ActionMap
             anchor
             for anchor in (edited.list_entries() if buttons else ())
             for source in edited.list_defaults(anchor)
-            if any(controls_overlap(source.control, button) for button in buttons)
+            if find_overlap(source.control, buttons)
         ]
         moves = [move for anchor in anchors for move in _list_moves(edited, anchor, previous)]
         for source in filter(is_gated, editor.list_sources(entry) if moves else ()):

@@ -17,11 +17,10 @@ from ecs_input.controls.gamepad import (
 )
 from ecs_input.controls.mouse import MouseAxis, MouseButton
 from ecs_input.controls.slots import validate_slot
-from ecs_input.controls.source import Dir, Source
+from ecs_input.controls.source import Dir, Source, is_available_on
 from ecs_input.controls.translation import UNBOUND_TEXT, mark_text, translate_text
 from ecs_input.mapping.directions import ARROWS
 from ecs_input.mapping.display_names import get_control_name, get_source_name
-from ecs_input.routing.diagnostics import is_available_on
 from ecs_input.systems.runtime import InputRuntime
 from ecs_input.systems.stage_processor import get_runtime
 

@@ -81,7 +81,9 @@ class Bindings:
             actions: The new map, which is copied.
             slot: A slot's number, or ``ANY`` for all.
         """
-        base_layer = ContextLayer(validate_type("actions", actions, ActionMap)._hand_over())
+        base_layer = ContextLayer(
+            validate_type("actions", actions, ActionMap)._freeze_for_platform()
+        )
         for evaluator in self._begin_change(slot):
             self._set_entries(evaluator, (base_layer, *evaluator.entries[1:]))
 
@@ -106,7 +108,7 @@ class Bindings:
         """
         validate_type("profile", profile, UserProfile)
         for actions in (profile.actions, *profile.contexts.values()):
-            actions._hand_over(is_players=True)
+            actions._freeze_for_platform(is_from_profile=True)
         original, profile = profile, profile.copy()
         for evaluator in self._begin_change(slot):
             self._original_profiles[evaluator.slot] = original
@@ -258,10 +260,10 @@ class Bindings:
         action_ids = frozenset(expand_actions(context.passthrough))
         if graph := self._router.slot_evaluators[0].sample.tick_state.graph:
             action_ids = graph.include_sources(action_ids)
-        return ContextLayer(context.actions._hand_over(), context, action_ids)
+        return ContextLayer(context.actions._freeze_for_platform(), context, action_ids)
 
     def _begin_session(self, session: CaptureSession, keyboard_slot: int | None) -> None:
-        self._observers[session] = None
+        self._observers.add(session)
         self._sessions[session] = KeyboardBlocker(keyboard_slot)
         self._update_blockers()
 

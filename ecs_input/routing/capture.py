@@ -1,16 +1,16 @@
 """Waits for a player to use a control, for a rebinding screen."""
 
 from collections.abc import Callable, Collection
-from math import copysign
 from typing import Final, NamedTuple
 
-from ecs_input.controls.analog import RELEASE_RATIO, STICK_THRESHOLD, TRIGGER_THRESHOLD
+from ecs_input.controls.analog import RELEASE_RATIO, TRIGGER_THRESHOLD
 from ecs_input.controls.character import Character
 from ecs_input.controls.control_info import (
     Control,
     DeviceType,
     ValueType,
     controls_overlap,
+    find_overlap,
     get_code_control,
     get_code_direction,
     get_control_info,
@@ -23,115 +23,12 @@ from ecs_input.controls.mouse import MouseAxis, MouseButton
 from ecs_input.controls.refinements import chord, ranged
 from ecs_input.controls.source import Source
 from ecs_input.controls.vec2 import ZERO, Vec2
+from ecs_input.routing.axis_classifier import AxisClassifier, AxisRange
 from ecs_input.routing.capture_session import CaptureSession
 from ecs_input.routing.handler import InputEvent
 from ecs_input.routing.slot_evaluator import SlotEvaluator
 from ecs_input.state.action_event import Phase
 from ecs_input.state.clock import Clock
-
-#: Values below this magnitude are the centre of an axis.
-_CENTRE_RADIUS: Final = 0.15
-_EXACT_CENTRE_RADIUS: Final = 0.02
-#: Values from this magnitude are an end of an axis.
-_END_MAGNITUDE: Final = 0.85
-#: How far a centred axis must move. This is 81° of a 900° wheel.
-_MIN_CENTRED_TRAVEL: Final = 0.18
-#: Smaller changes are noise.
-_NOISE: Final = 0.05
-#: Nanoseconds without motion after which an axis is stationary.
-_STATIONARY_DURATION: Final = SECOND // 4
-
-
-class AxisRange(NamedTuple):
-    """The value of an axis at rest, and at full travel in the direction that it moved."""
-
-    rest: float
-    end: float
-
-
-class AxisClassifier:
-    """Follows one raw axis from its first known value.
-
-    An axis can read 0 until it first moves. A large first report is then either a pedal near its
-    rest or a centred axis that was pushed quickly, and only the later values distinguish them.
-    """
-
-    def __init__(self, value: float, is_at_rest: bool, first_value: float = 0.0) -> None:
-        """Start from ``value``. If that ``is_at_rest``, it was there before the capture.
-
-        An axis that is then far from its ``first_value`` is being held, and must return first.
-        """
-        rest = first_value if abs(first_value) >= STICK_THRESHOLD else 0.0
-        # A half-pressed pedal is near the centre. An axis with only three values is exactly there.
-        self._centre_radius = (
-            _EXACT_CENTRE_RADIUS if abs(rest) >= _END_MAGNITUDE else _CENTRE_RADIUS
-        )
-        is_far = abs(value - rest) >= STICK_THRESHOLD / 2
-        is_held = is_at_rest and is_far and abs(value) >= self._centre_radius
-        #: Whether it rests at the centre, though a wheel can stand anywhere.
-        self._is_centred = is_at_rest and bool(first_value) and not rest
-        #: Where a held axis is expected to return to.
-        self._expected_rest = rest if is_held else None
-        self._is_ambiguous = not is_at_rest and abs(value) >= STICK_THRESHOLD
-        self._start = value if is_at_rest or self._is_ambiguous else 0.0
-        self._value = self._latest_value = value
-        self._stationary_time = 0
-        #: Whether it has been between its start and the centre. A released stick skips that.
-        self._has_moved_gradually = False
-
-    def update_value(self, value: float) -> AxisRange | None:
-        """Record a new ``value``, and return the range once the motion determines it."""
-        start, side = self._start, copysign(1, self._start)
-        if abs(value - self._value) >= _NOISE:
-            self._value, self._stationary_time = value, 0
-        self._latest_value = value
-        if (rest := self._expected_rest) is not None:
-            if abs(value - rest) < _CENTRE_RADIUS or (value - rest) * (start - rest) < 0:
-                self._start, self._expected_rest = rest, None
-            return None
-        if self._is_ambiguous:
-            if value * side <= -_CENTRE_RADIUS:
-                return AxisRange(side, -side)
-            self._has_moved_gradually |= _CENTRE_RADIUS <= value * side <= abs(start) - _NOISE
-            has_moved_outwards = abs(start) < _END_MAGNITUDE and (value - start) * side >= _NOISE
-            return AxisRange(0, side) if has_moved_outwards else None
-        if abs(value - start) < STICK_THRESHOLD:
-            return None
-        if abs(start) > STICK_THRESHOLD:
-            return AxisRange(side, -side)
-        return AxisRange(0, copysign(1, value - start))
-
-    def get_centred_travel(self) -> float:
-        """Return how far an axis that rests at the centre has moved outwards, and otherwise 0."""
-        start, value = self._start, self._latest_value
-        if self._expected_rest is None and abs(start) < _CENTRE_RADIUS:
-            return abs(value - start)
-        if not self._is_centred:
-            return 0.0
-        return abs(value) - abs(start) if value * start > 0 else abs(value)
-
-    def advance_time(self, dt: int) -> AxisRange | None:
-        """Add ``dt`` nanoseconds, and return the range if a stationary axis determines it."""
-        self._stationary_time += dt
-        is_stationary = self._stationary_time >= _STATIONARY_DURATION
-        if (
-            self._expected_rest is not None
-            and is_stationary
-            and abs(self._value) < self._centre_radius
-        ):
-            self._start, self._expected_rest = 0.0, None  # it is a centred axis after all
-        if self.get_centred_travel() >= _MIN_CENTRED_TRAVEL:
-            return AxisRange(0, copysign(1, self._latest_value))
-        if not (self._is_ambiguous and is_stationary):
-            return None
-        side, value = copysign(1, self._start), self._value
-        if abs(value) < _CENTRE_RADIUS and not self._has_moved_gradually:
-            return AxisRange(0, side)
-        if abs(value) <= STICK_THRESHOLD:
-            return AxisRange(side, -side)
-        is_undecided = abs(self._start) >= _END_MAGNITUDE or self._has_moved_gradually
-        return None if is_undecided else AxisRange(0, side)
-
 
 DEFAULT_CANCEL_CONTROLS: Final = (Key.ESCAPE, PadButton.START)
 DEFAULT_MODIFIERS: Final = tuple(MODIFIER_SIDES)
@@ -225,7 +122,9 @@ class Capture(CaptureSession):
         control, options = event.control, self._options
         if self.done or control is None:
             return True
-        if event.phase is Phase.PRESSED and _find_overlap(control, options.cancel_controls, event):
+        if event.phase is Phase.PRESSED and find_overlap(
+            control, options.cancel_controls, event.device.family
+        ):
             self.close()
         elif options.kind in (None, event.device.kind, _get_imitated_kind(control)):
             if event.phase is Phase.CHANGED:
@@ -239,7 +138,7 @@ class Capture(CaptureSession):
         return True
 
     def _handle_press(self, control: Control, event: InputEvent) -> None:
-        if not _find_overlap(control, self._options.modifiers, event):
+        if not find_overlap(control, self._options.modifiers, event.device.family):
             if self._prefers_characters and event.characters:
                 control = Character(event.characters[-1])
                 if not control.character.isalpha():  # these modifiers are part of the symbol
@@ -296,7 +195,7 @@ class Capture(CaptureSession):
 
     def _accept_source(self, source: Source, event: InputEvent) -> None:
         held_modifiers = dict.fromkeys(
-            _find_overlap(control, self._options.modifiers, event) or control
+            find_overlap(control, self._options.modifiers, event.device.family) or control
             for control in self._held_modifiers
         )
         modifiers = [each for each in held_modifiers if not controls_overlap(each, source.control)]
@@ -311,13 +210,6 @@ class Capture(CaptureSession):
             each.axis_evaluators.get(channel) for each in self._slot_evaluator.device_evaluators
         )
         return any(axis and axis.is_rebounding for axis in axes)
-
-
-def _find_overlap(
-    control: Control, candidates: Collection[Control], event: InputEvent
-) -> Control | None:
-    family = event.device.family
-    return next((each for each in candidates if controls_overlap(each, control, family)), None)
 
 
 def _is_pointer_finger(control: Control, event: InputEvent) -> bool:

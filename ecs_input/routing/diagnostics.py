@@ -1,4 +1,4 @@
-"""A read-only view of routing. Prompts, the menu and the overlay have no other."""
+"""Queries of routing, for prompts, the menu, the overlay and ``explain``."""
 
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -14,8 +14,8 @@ from ecs_input.controls.control_info import (
     get_codes,
 )
 from ecs_input.controls.gamepad import ActiveDevice, ControllerType
-from ecs_input.controls.motion import PadGyro, PadTouchpad
-from ecs_input.controls.source import Source
+from ecs_input.controls.motion import PadGyro
+from ecs_input.controls.source import Source, is_available_on
 from ecs_input.mapping.frozen_map import Binding, ResolvedBinding, group_sources
 from ecs_input.routing.context_stack import (
     ContextLayer,
@@ -209,14 +209,6 @@ class RoutingDiagnostics:
         return Diagnosis(
             binding.source, device.family, bool(used_codes), is_reachable, status, detail
         )
-
-
-def is_available_on(source: Source, family: ControllerType | None) -> bool:
-    """Return whether a pad of ``family`` can have the control, which some lack."""
-    if isinstance(source.control, PadGyro | PadTouchpad):
-        has_touchpad = family is not ControllerType.NINTENDO or source.control is PadGyro.AIM
-        return has_touchpad and family not in (ControllerType.XBOX, ControllerType.UNKNOWN)
-    return family is ControllerType.UNKNOWN or source._info.device_type is not DeviceType.JOYSTICK
 
 
 def _has_control(device: DeviceState, source: Source) -> bool:

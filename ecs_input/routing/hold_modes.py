@@ -110,7 +110,7 @@ class ToggleAdapter(HoldAdapter):
     def _handle_edge(self, binding: CompiledBinding, kind: EdgeKind) -> None:
         if kind is not PRESS:
             return
-        if self.is_down and not self._is_unseen(binding.action_id):
+        if self.is_down and not self._reads_as_released(binding.action_id):
             self.turn_off()
             return
         self._set_output(CANCEL, None)
@@ -121,7 +121,7 @@ class ToggleAdapter(HoldAdapter):
         self.press_time = self._sample.tick_state.clock.now
         self._set_output(PRESS, vector)
 
-    def _is_unseen(self, action_id: ActionId) -> bool:
+    def _reads_as_released(self, action_id: ActionId) -> bool:
         """Return whether the player sees the action as up, so that a press must turn it on."""
         sample = self._sample
         if any(edge.action_id == action_id for edge in sample.edges):

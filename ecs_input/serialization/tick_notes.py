@@ -38,7 +38,7 @@ class Note(StrEnum):
 
 
 class RecordedPad(NamedTuple):
-    """The fields of a ``GamepadInfo``."""
+    """The fields of a ``GamepadInfo``, except ``battery_level``."""
 
     id: int
     family: ControllerType

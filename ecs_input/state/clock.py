@@ -90,14 +90,15 @@ class Clock:
     @property
     def is_long_tick(self) -> bool:
         """Whether the current tick is long, and not because the fixed rate is low."""
-        return self.dt >= LONG_TICK_LENGTH and not (
-            self.millihertz and self.dt == get_tick_length(self.tick, self.millihertz)
-        )
+        return self.dt >= LONG_TICK_LENGTH and not self._has_fixed_length
+
+    @property
+    def _has_fixed_length(self) -> bool:
+        return bool(self.millihertz) and self.dt == get_tick_length(self.tick, self.millihertz)
 
     def get_nominal_seconds(self) -> float:
         """Return the tick's length, without the nanosecond by which a fixed rate's varies."""
-        is_fixed = self.millihertz and self.dt == get_tick_length(self.tick, self.millihertz)
-        return 1000 / self.millihertz if is_fixed else self.dt / SECOND
+        return 1000 / self.millihertz if self._has_fixed_length else self.dt / SECOND
 
     def get_age(self, time: int) -> int:
         """Return the nanoseconds since ``time``, without stalls."""

@@ -1,7 +1,6 @@
 """The rules that keep each action's presses and releases alternating."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from operator import attrgetter
 from typing import Final
 
 from attrs import define
@@ -18,7 +17,6 @@ type Holders = dict[ActionId, tuple[object, ...]]
 #: The most edges and markers that a slot keeps while no tick runs.
 MAX_EDGE_COUNT: Final = 4096
 MAX_MARKER_COUNT: Final = 1024
-get_order: Final = attrgetter("order")
 
 
 def update_holders(holders: Holders, action_id: ActionId, holder: object, kind: EdgeKind) -> bool:

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from ecs_input.controls.action_edge import ActionEdge
+from ecs_input.controls.action_edge import ActionEdge, get_order
 from ecs_input.controls.duration import convert_to_nanoseconds
 from ecs_input.controls.slots import validate_slot
 from ecs_input.controls.validation import mark_resource, validate_type
 from ecs_input.state.clock import Clock
-from ecs_input.state.edges import EdgeBuffer, EdgeCounter, get_order
+from ecs_input.state.edges import EdgeBuffer, EdgeCounter
 from ecs_input.state.frame import Frame
 from ecs_input.state.markers import Marker
 from ecs_input.state.slot_sample import SlotSample, SlotSnapshot

@@ -171,7 +171,7 @@ class InputState(Reader):
         return merged_state
 
     def _advance_tick(self) -> None:
-        """Make the next tick from the sample. Only ``TickAccumulator`` calls this."""
+        """Make the next tick from the sample."""
         self._clock.advance_tick()
         if not self._clock.is_live:
             self._changed_states, self._sample._code_counter.count = self._slot_states, 0

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import groupby
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Final
 
 from attrs import define, field
 
-from ecs_input.controls.action_edge import FIRST_ORDER, ActionEdge
+from ecs_input.controls.action_edge import FIRST_ORDER, ActionEdge, get_order
 from ecs_input.controls.actions import ActionId
 from ecs_input.controls.gamepad import NO_DEVICE, ActiveDevice
 from ecs_input.controls.vec2 import ZERO, Vec2
@@ -56,6 +56,6 @@ def interleave_markers(edges: Sequence[ActionEdge], markers: Markers) -> list[Ac
     """Return both in the order that they happened."""
     entries: list[tuple[tuple[int, int], ActionEdge | Marker]]
     entries = [((marker.order, marker.tie_count), marker) for marker in markers]
-    for order, tied_edges in groupby(edges, attrgetter("order")):
+    for order, tied_edges in groupby(edges, get_order):
         entries += (((order, index), edge) for index, edge in enumerate(tied_edges))
     return [item for _, item in sorted(entries, key=itemgetter(0))]

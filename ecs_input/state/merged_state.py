@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from math import hypot
 
-from ecs_input.controls.action_edge import PRESS
+from ecs_input.controls.action_edge import PRESS, get_order
 from ecs_input.controls.gamepad import KEYBOARD_AND_MOUSE, NO_DEVICE, TOUCH_DEVICE, ActiveDevice
 from ecs_input.controls.travel import DELIBERATE_MOUSE_TRAVEL, DELIBERATE_TRAVEL
 from ecs_input.controls.vec2 import ZERO, Vec2, create_tuple
 from ecs_input.state.accumulator import NO_VALUES, Values, sum_values
 from ecs_input.state.clock import EARLIEST_TIME
-from ecs_input.state.edges import get_order
 from ecs_input.state.merging import InputPart, list_previous_holders, merge_edges, merge_values
 from ecs_input.state.raw_state import NO_AXES, NO_POINTER, GamepadAxes, PointerState, merge_axes
 from ecs_input.state.tick_state import TickSnapshot, TickState

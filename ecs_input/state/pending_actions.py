@@ -7,12 +7,12 @@ from typing import Any
 
 from attrs import define, evolve
 
-from ecs_input.controls.action_edge import ActionEdge
+from ecs_input.controls.action_edge import ActionEdge, get_order
 from ecs_input.controls.actions import ActionId, get_action_id
 from ecs_input.controls.slots import validate_slot
 from ecs_input.controls.validation import mark_resource, validate_type
 from ecs_input.state.action_event import ActionEvent, Phase, create_edge_event
-from ecs_input.state.edges import MAX_EDGE_COUNT, get_order
+from ecs_input.state.edges import MAX_EDGE_COUNT
 from ecs_input.state.input_sample import InputSample
 from ecs_input.state.input_state import InputState
 
@@ -67,7 +67,7 @@ class PendingActions:
     def __init__(self, state: InputState, sample: InputSample) -> None:
         self._state, self._sample = state, sample
         self._queue: deque[QueuedEvent] = deque()
-        #: The game's events that have yet to join ``queue``, at their position in the next tick.
+        #: The game's events that have yet to join ``_queue``, at their position in the next tick.
         self._pushed_events: list[QueuedEvent] = []
 
     def push(self, event: ActionEvent) -> None:

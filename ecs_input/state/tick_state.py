@@ -223,7 +223,7 @@ class TickState:
         edges = create_cancel_edges(self.press_times, self.device, self.pointer.cursor)
         self.press_times, self.buffered_presses = {}, {}
         if self.recognizer:
-            memories = self.get_memories()
+            memories = self.get_persistent_states()
             self.recognizer = GestureRecognizer(self.recognizer.graph, self.clock)
             self.recognizer.states = memories
         return edges
@@ -231,7 +231,7 @@ class TickState:
     def get_hold_ages(self) -> Times:
         return {action_id: self.clock.now - time for action_id, time in self.press_times.items()}
 
-    def get_memories(self) -> dict[ActionId, GestureState]:
+    def get_persistent_states(self) -> dict[ActionId, GestureState]:
         """Return the states of the persistent gestures."""
         persistent_ids = self.graph.persistent_ids if self.graph else ()
         return {a: state for a, state in self.gesture_states.items() if a in persistent_ids}
@@ -315,7 +315,7 @@ class TickState:
 
     @property
     def has_unfinished_gestures(self) -> bool:
-        return len(self.gesture_states) > len(self.get_memories())
+        return len(self.gesture_states) > len(self.get_persistent_states())
 
     @property
     def is_at_rest(self) -> bool:

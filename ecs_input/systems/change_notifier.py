@@ -10,6 +10,7 @@ from attrs import define
 
 from ecs_input.components.listener import listener_registry
 from ecs_input.components.owner_link import EMPTY_STATE
+from ecs_input.controls.action_edge import get_order
 from ecs_input.controls.actions import ActionId, get_action_id
 from ecs_input.controls.slots import ANY
 from ecs_input.controls.vec2 import ZERO, Vec2
@@ -56,7 +57,6 @@ type Notification = tuple[ActionEvent, Subscription]
 """The last event of a listener whose value is not zero."""
 
 _get_values: Final = attrgetter("values")
-_get_order: Final = attrgetter("order")
 
 
 class ChangeNotifier:
@@ -285,7 +285,7 @@ def _create_change(
 def _sort_recipients(changes: list[_Change]) -> list[tuple[Subscription, _Change]]:
     """Return each subscription with its change, by slot, action and entity."""
     recipients: list[tuple[Subscription, _Change]] = []
-    for _, (first, *others) in groupby(sorted(changes, key=_get_order), _get_order):
+    for _, (first, *others) in groupby(sorted(changes, key=get_order), get_order):
         group = list(zip(first.subscriptions, repeat(first)))
         if others:
             group += [(each, change) for change in others for each in change.subscriptions]

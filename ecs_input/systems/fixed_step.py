@@ -92,7 +92,7 @@ class FixedStep:
 
     @rate.setter
     def rate(self, rate: float) -> None:
-        self._rate, self._mismatch_countdown = rate, inf
+        self._rate, self._mismatch_countdown = validate_tick_rate(rate), inf
 
     def advance(self, seconds: float) -> int:
         """Return how many ticks to run now.

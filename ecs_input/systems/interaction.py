@@ -434,8 +434,7 @@ class InteractionProcessor(RegistrationHook):
 
     def _get_slot(self, slot: int) -> _SlotInteraction:
         slots = self._get_world().slots
-        is_valid = type(slot) is int and 0 <= slot < len(slots)
-        return slots[slot if is_valid else validate_slot(slot, len(slots))]
+        return slots[validate_slot(slot, len(slots))]
 
     def _get_world(self) -> _WorldInteraction:
         world = self._worlds.get(esper.current_world)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Final, NamedTuple
 
-from ecs_input.controls.control_info import Control, controls_overlap
+from ecs_input.controls.control_info import Control, find_overlap
 from ecs_input.controls.gamepad import TOUCH_DEVICE, TOUCH_FAMILY, ControllerType, PadButton
 from ecs_input.controls.joystick import JoyButton
 from ecs_input.controls.keys import Key
@@ -136,7 +136,7 @@ class Lobby(RegistrationHook):
         if self._last_time is None or event.phase is not Phase.PRESSED or control is None:
             return False
         if event.device == TOUCH_DEVICE and event.slot not in self.joined:
-            is_joining = _is_among(control, controls.join, TOUCH_FAMILY)
+            is_joining = find_overlap(control, controls.join, TOUCH_FAMILY) is not None
             self._touched_slots += [event.slot] * is_joining
             return is_joining or self._request_back(control, TOUCH_FAMILY)
         if isinstance(control, Key):
@@ -144,8 +144,8 @@ class Lobby(RegistrationHook):
                 self._keyboard_requests.append(JoinRequest(None, control))
                 return True
             controls = self._side_controls[self.sides.get(event.slot, 0) % len(self._side_controls)]
-        is_leaving = event.slot in self.joined and _is_among(
-            control, controls.leave, event.device.family
+        is_leaving = event.slot in self.joined and bool(
+            find_overlap(control, controls.leave, event.device.family)
         )
         if is_leaving:
             self._leaving_slots.append(event.slot)
@@ -159,7 +159,7 @@ class Lobby(RegistrationHook):
             groups = [each for side, each in sides if side not in self.sides.values()]
             groups += () if self.sides else [self._controls]
         is_back = self._on_back is not None and any(
-            _is_among(control, each.leave, family) for each in groups
+            find_overlap(control, each.leave, family) for each in groups
         )
         self._is_going_back |= is_back
         return is_back
@@ -179,7 +179,7 @@ class Lobby(RegistrationHook):
 
     def _find_free_side(self, control: Control) -> int | None:
         for side, controls in enumerate(self._side_controls):
-            if side not in self.sides.values() and _is_among(control, controls.join, None):
+            if side not in self.sides.values() and find_overlap(control, controls.join, None):
                 return side
         return None
 
@@ -193,7 +193,7 @@ class Lobby(RegistrationHook):
         if (
             pad
             and pad in devices.gamepads()
-            and _is_among(request.control, self._controls.join, pad.family)
+            and find_overlap(request.control, self._controls.join, pad.family)
         ):
             devices.assign_gamepad(pad.id, slot)
             self._apply_event(LobbyEvent(slot, has_joined=True))
@@ -227,7 +227,3 @@ def _create_controls(join: Iterable[Control], leave: Iterable[Control]) -> _Lobb
         list(map(validate_control, _validate_list("join", join))),
         list(map(validate_control, _validate_list("leave", leave))),
     )
-
-
-def _is_among(control: Control, candidates: list[Control], family: ControllerType | None) -> bool:
-    return any(controls_overlap(control, candidate, family) for candidate in candidates)

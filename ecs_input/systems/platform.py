@@ -56,7 +56,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
         translate: TranslateFunction | None = None,
     ) -> None:
         self._runtime = runtime = InputRuntime(
-            validate_type("actions", actions, ActionMap)._hand_over(),
+            validate_type("actions", actions, ActionMap)._freeze_for_platform(),
             validate_integer("players", players, 1, MAX_PLAYERS),
             tick_rate,
             GestureGraph(gestures) if gestures else None,
@@ -123,7 +123,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
                 f"run_tick() needs this platform in the world {esper.current_world!r}; "
                 "call add_processors(platform) there"
             )
-        if runtime.stage >= Stage.MADE_AHEAD:
+        if runtime.stage >= Stage.PRECOMPUTED:
             runtime.stage = self._last_stage
         esper.clear_dead_entities()
         requested_worlds: list[str] = []
@@ -136,7 +136,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
                 observer._finish_run_tick()
         finally:
             self._requested_worlds = outer_requests
-        runtime.stage, self._has_new_events = Stage.MADE_AHEAD, False
+        runtime.stage, self._has_new_events = Stage.PRECOMPUTED, False
         for name in requested_worlds[-1:]:
             self.switch_world(name)
 
@@ -269,7 +269,7 @@ class PlatformProcessor(StageProcessor, WriteGuard, stage=PLATFORM):
         samples = runtime.sample._slot_samples
         has_input = self._has_new_events or any(each.edges or each.markers for each in samples)
         is_same_world = esper.current_world == self._worlds.updater.world
-        if runtime.stage is Stage.MADE_AHEAD and is_same_world and not has_input:
+        if runtime.stage is Stage.PRECOMPUTED and is_same_world and not has_input:
             runtime.stage = Stage.REUSED
             return True
         return False

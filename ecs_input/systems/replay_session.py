@@ -94,9 +94,7 @@ class ReplaySession:
                 f"{file.path} has {file.player_count} slots; "
                 f"install with players={file.player_count}"
             )
-        bound_ids = [binding.action_id for binding in runtime.diagnostics.list_bindings()]
-        derived_ids = runtime.graph.gestures if runtime.graph else ()
-        file.action_lookup.prefer_actions([*bound_ids, *derived_ids])
+        file.action_lookup.prefer_actions(runtime.diagnostics.list_action_ids())
         self.runtime, self._file, self._registry = runtime, file, runtime.device_set.registry
         #: It is replaced and never modified. The second is what ``_devices`` has been told of it.
         self.lasting_notes: Notes = {}

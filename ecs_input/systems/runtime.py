@@ -115,7 +115,7 @@ class Stage(IntEnum):
     POLL = 3
     VIBRATION = 4
     #: ``run_tick`` has made the tick; and an ``esper.process()`` has worked on that same one.
-    MADE_AHEAD = 5
+    PRECOMPUTED = 5
     REUSED = 6
 
 

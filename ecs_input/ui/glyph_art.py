@@ -4,8 +4,8 @@ import pygame
 from pygame import Rect, Surface, Vector2, draw
 
 from ecs_input.controls.mouse import MouseButton
-from ecs_input.ui.canvas import OVERSAMPLE
 from ecs_input.ui.glyph_shapes import DIRECTIONS, Direction, GlyphShape, Shape
+from ecs_input.ui.panels import OVERSAMPLE
 from ecs_input.ui.text import TextStyle, render_text
 from ecs_input.ui.theme import Color, Theme
 

@@ -10,6 +10,7 @@ from ecs_input.controls.translation import translate_text
 from ecs_input.menu.binding_editor import CELLS_PER_DEVICE
 from ecs_input.menu.menu_focus import CellIndex
 from ecs_input.menu.menu_model import Cell, MenuRow, RowKind
+from ecs_input.menu.setting_rows import format_percentage
 from ecs_input.ui.menu_cells import CellPainter
 from ecs_input.ui.text import TextStyle, get_cap_height, measure_text, render_text
 from ecs_input.ui.theme import mix_colors
@@ -147,7 +148,7 @@ class RowList:
             reset_box = Rect(box.right - self._reset_width, box.top, self._reset_width, box.height)
             self._draw_reset((row_index, len(row.cells) - 1), row.cells[-1], reset_box)
         elif row.kind is RowKind.SLIDER:
-            texts = (cell.text, translate_text("{number}%", number=100))
+            texts = (cell.text, format_percentage(1))
             text_width = max(measure_text(text, self._metrics.body) for text in texts)
             painter.draw_slider(index, cell, cell_box, text_width)
         elif row.kind is RowKind.CHOICE:

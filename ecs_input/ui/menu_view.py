@@ -15,12 +15,12 @@ from ecs_input.prompts.labels import prompt
 from ecs_input.state.input_state import InputState
 from ecs_input.systems.setup import resource
 from ecs_input.systems.stage_processor import get_runtime
-from ecs_input.ui.canvas import render_backdrop
 from ecs_input.ui.glyphs import Glyphs
 from ecs_input.ui.menu_cells import CellPainter
 from ecs_input.ui.menu_dialog import draw_dialog
 from ecs_input.ui.menu_list import RowList
 from ecs_input.ui.painter import compute_metrics, get_line_height
+from ecs_input.ui.panels import render_backdrop
 from ecs_input.ui.plots import PadPlots
 from ecs_input.ui.text import measure_text
 from ecs_input.ui.theme import DEFAULT_THEME, Theme

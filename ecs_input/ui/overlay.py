@@ -15,7 +15,7 @@ from ecs_input.prompts.explanation import explain
 from ecs_input.state.tick_observer import TickObserver
 from ecs_input.systems.runtime import InputRuntime
 from ecs_input.systems.stage_processor import get_runtime
-from ecs_input.ui.canvas import ACCENT, DIM, GOOD, RAISED, TEXT, WARNING, Canvas
+from ecs_input.ui.canvas import ACCENT, ACTIVE_COLOR, DIM, RAISED, TEXT, WARNING, Canvas
 from ecs_input.ui.theme import Color
 
 _TIMELINE_DURATION: Final = 4 * SECOND
@@ -72,7 +72,7 @@ class Overlay(TickObserver):
         else:
             self._runtime = get_runtime("an Overlay")
             self._start_time = self._runtime.clock.now
-            self._runtime.observers[self] = None
+            self._runtime.observers.add(self)
 
     def draw(self, surface: Surface) -> None:
         """Draw the overlay if it is visible.
@@ -113,11 +113,11 @@ class Overlay(TickObserver):
                 x = left + width * (1 - (now - edge.time) / _TIMELINE_DURATION)
                 if edge.kind is not PRESS:
                     canvas.draw_bar((previous_x, y - 3, x - previous_x, 7), _HELD_COLOR)
-                color = {PRESS: GOOD, CANCEL: WARNING}.get(edge.kind, DIM)
+                color = {PRESS: ACTIVE_COLOR, CANCEL: WARNING}.get(edge.kind, DIM)
                 canvas.draw_bar((x - 2 * (edge.kind is PRESS), y - 7, 2, 15), color)
                 previous_x = x
             if lane_edges[-1].kind is PRESS:
-                canvas.draw_bar((previous_x, y - 3, left + width - previous_x, 7), GOOD)
+                canvas.draw_bar((previous_x, y - 3, left + width - previous_x, 7), ACTIVE_COLOR)
         for row, (action, slot) in enumerate(self.watch, len(lanes) + 1):
             y = 32 + row * _LINE_HEIGHT
             canvas.draw_text(explain(action, slot), 416, y, 21, WARNING, width=840)
@@ -145,7 +145,7 @@ def _list_slot_lines(runtime: InputRuntime, slot: int | None) -> list[_TextLine]
     action_lines = []
     for action_id in state.press_times | dict.fromkeys(state.values, 0):
         x, y = state.values.get(action_id, (0, 0))
-        color = GOOD if action_id in state.press_times else DIM
+        color = ACTIVE_COLOR if action_id in state.press_times else DIM
         action_lines.append(_TextLine(12, f"{action_id!r}  {x:+.1f} {y:+.1f}", color))
     if not device_lines and not action_lines:
         return []

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 from attrs import evolve
 from pygame import Rect, Surface
 
-from ecs_input.ui.canvas import render_panel
+from ecs_input.ui.panels import render_panel
 from ecs_input.ui.pixel_glyph_art import get_pixel_glyph_height
 from ecs_input.ui.text import TextStyle, create_pixel_style, get_cap_height, render_text, wrap_text
 from ecs_input.ui.theme import Color, Theme, is_pixel_art

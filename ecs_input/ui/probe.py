@@ -38,7 +38,17 @@ from ecs_input.state.action_event import ActionEvent, Phase
 from ecs_input.state.input_state import InputState
 from ecs_input.systems.platform import PlatformProcessor
 from ecs_input.systems.setup import install, resource
-from ecs_input.ui.canvas import ACCENT, BACKGROUND, DIM, GOOD, RAISED, TEXT, WARNING, Box, Canvas
+from ecs_input.ui.canvas import (
+    ACCENT,
+    ACTIVE_COLOR,
+    BACKGROUND,
+    DIM,
+    RAISED,
+    TEXT,
+    WARNING,
+    Box,
+    Canvas,
+)
 from ecs_input.ui.glyphs import Glyphs
 from ecs_input.ui.plots import PadPlots
 from ecs_input.ui.theme import DEFAULT_THEME
@@ -227,7 +237,7 @@ class Probe:
         box = (x, y, spacing - 4, 41)
         press_age = state.tick - self._press_ticks.get(control, -_HIGHLIGHT_TICKS)
         if press_age < _HIGHLIGHT_TICKS or state.is_held(_ACTIONS_BY_CONTROL[control]):
-            canvas.draw_panel(box, _HIGHLIGHT_COLOR, GOOD, radius=6)
+            canvas.draw_panel(box, _HIGHLIGHT_COLOR, ACTIVE_COLOR, radius=6)
         else:
             canvas.draw_panel(box, RAISED, radius=6)
         prompt = create_source_prompt(Source(control), get_pad_family(state.active_device))
@@ -248,7 +258,7 @@ class Probe:
             y = 540 + row * 40
             canvas.draw_text(name, 960, y, 20, TEXT)
             canvas.draw_bar((1100, y - 9, 144, 18), BACKGROUND)
-            canvas.draw_bar((1100, y - 9, 144 * level / 255, 18), GOOD)
+            canvas.draw_bar((1100, y - 9, 144 * level / 255, 18), ACTIVE_COLOR)
 
 
 def _describe_device(device: ActiveDevice) -> str:

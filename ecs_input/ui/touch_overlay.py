@@ -15,8 +15,8 @@ from ecs_input.devices.on_screen_pads import OnScreenControl
 from ecs_input.prompts.labels import create_source_prompt
 from ecs_input.systems.runtime import InputRuntime
 from ecs_input.systems.stage_processor import get_runtime
-from ecs_input.ui.canvas import render_panel
 from ecs_input.ui.glyphs import Glyphs
+from ecs_input.ui.panels import render_panel
 from ecs_input.ui.text import TextStyle, measure_text, render_text
 from ecs_input.ui.theme import DEFAULT_THEME, Color
 

@@ -348,3 +348,9 @@ def test_two_different_rates(game, rate, later_rate, is_driving, expected):
         for _ in range(100):
             tick_count = step.advance(1 / 60)
             game.tick(tick_count if is_driving else 1)
+
+
+@pytest.mark.parametrize("rate", [-5, 0, float("nan")])
+def test_invalid_rate_cannot_be_set(rate):
+    with pytest.raises(ValueError, match="rate"):
+        FixedStep(60).rate = rate

@@ -26,7 +26,7 @@ from ecs_input import (
     ToggleOption,
     UserProfile,
 )
-from ecs_input.menu.menu_session import save_profile
+from ecs_input.menu.profile_saving import save_profile
 from ecs_input.profiles import toml_file
 from tests.support.helpers import Act, Menu
 

@@ -4,6 +4,7 @@ import inspect
 import re
 import textwrap
 
+import esper
 import pygame
 import pytest
 
@@ -12,7 +13,7 @@ from ecs_input import PlatformProcessor, UserProfile
 from ecs_input.testing import Rig
 from ecs_input.ui import Glyphs
 from tests.support.helpers import ROOT, Act, create_default_map
-from tests.support.manual import DOCS, Page, list_code_blocks, read_page
+from tests.support.manual import DOCS, Page, QuitAfterTicks, list_code_blocks, read_page
 
 PAGES = [path.stem for path in sorted(DOCS.glob("*.md")) if list_code_blocks(read_page(path.stem))]
 
@@ -37,7 +38,7 @@ def test_examples_are_game_code(name):
 
 def test_readme_game_runs(window, rig, capsys):
     pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_SPACE, scancode=44, mod=0))
-    pygame.time.set_timer(pygame.QUIT, 300, loops=1)
+    esper.add_processor(QuitAfterTicks())
     exec(list_code_blocks((ROOT / "README.md").read_text(encoding="utf-8"))[0], {})
     assert capsys.readouterr().out == "hop\n"
 

@@ -23,6 +23,17 @@ def read_page(name):
     return (DOCS / f"{name}.md").read_text(encoding="utf-8")
 
 
+class QuitAfterTicks(esper.Processor):
+    """Closes the window in its fifth tick, however slow the machine is."""
+
+    tick_count = 0
+
+    def process(self):
+        self.tick_count += 1
+        if self.tick_count == 5:
+            pygame.event.post(pygame.Event(pygame.QUIT))
+
+
 class Page(ModuleType):
     """A page's examples, which go on from the first of loop.md. Their names are its attributes."""
 
@@ -53,7 +64,7 @@ class Page(ModuleType):
         if is_new_game and (platform := esper.get_processor(PlatformProcessor)):
             platform.close()
         if re.search(r"^ *while .*(QUIT|running)", block, re.MULTILINE):
-            pygame.time.set_timer(pygame.QUIT, 100, loops=1)
+            esper.add_processor(QuitAfterTicks())
         exec(compile(block, "manual", "exec"), vars(self))
         if is_new_game:
             self.state, self.devices, self.bindings = map(resource, (InputState, Devices, Bindings))

@@ -18,7 +18,7 @@ class Game(X11Driver):
         actions.bind(Act.SAVE, chord(Key.CTRL, Key.S))
         actions.bind(Act.CHARGE, MouseButton.X2)
         self.platform = rig.install(
-            actions, headless=False, gestures={Act.DASH: Tap(Act.FIRE, 999)}
+            actions, headless=False, gestures={Act.DASH: Tap(Act.FIRE, 999.0)}
         )
         self.state, self.log = rig.state, EventLog()
         self.moved = self.turned = pygame.Vector2()

@@ -218,7 +218,7 @@ class SlotsModel:
         self._route_keyboard()
 
     def close_captures(self):
-        for capture_entry in list(self.contexts.capture_entries):
+        for capture_entry in reversed(list(self.contexts.capture_entries)):  # as the game does
             self.pump()
             self._finish_capture(capture_entry)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
+from pathlib import Path
 from typing import Final, NamedTuple
 
 import pygame
@@ -208,7 +209,8 @@ def _iterate_fonts(style: TextStyle) -> Iterator[_ScaledFont]:
         yield _ScaledFont(_load_font(style.font, file_size), factor, is_pixelated=False)
     yield _ScaledFont(_load_font(None, size), factor, is_pixelated=False)
     for path in filter(None, map(pygame.font.match_font, _FALLBACK_FONT_NAMES.split(","))):
-        yield _ScaledFont(_load_font(path, file_size), factor, is_pixelated=False)
+        if Path(path).is_file():  # Windows can list a font that has been deleted
+            yield _ScaledFont(_load_font(path, file_size), factor, is_pixelated=False)
 
 
 @lru_cache(maxsize=64)

@@ -1,12 +1,13 @@
 """Text in any font and script."""
 
+import shutil
 from itertools import product
 
 import pygame
 import pytest
 
-from ecs_input import ActionMap, ControllerType, PadButton, PadStick
-from ecs_input.ui import Glyphs, Theme
+from ecs_input import ActionMap, ControllerType, PadButton, PadStick, Prompt
+from ecs_input.ui import Glyphs, PromptPart, Theme
 from ecs_input.ui.painter import compute_metrics
 from ecs_input.ui.text import TextStyle, render_text
 from ecs_input.ui.text_direction import list_levels, order_runs
@@ -28,8 +29,9 @@ def get_pixels(image):
     return pygame.image.tobytes(image.subsurface(image.get_bounding_rect()), "RGBA")
 
 
-def test_no_font_collapses_the_menu(font_path):
-    paths = sorted(Path(font_path).parent.glob("DejaVu*.ttf"))
+def test_no_font_collapses_the_menu(font_path, tmp_path):
+    # Under Wine, a system font's path cannot be made absolute.
+    paths = [shutil.copy(path, tmp_path) for path in Path(font_path).parent.glob("DejaVu*.ttf")]
     for path, size in product(paths, SIZES):
         width, default_width = (
             compute_metrics(theme, size).content[2] for theme in (Theme(font=str(path)), Theme())
@@ -87,3 +89,9 @@ def test_switch_stick_differs_from_its_shoulder_button(window, rig):
     rig.tick()
     stick, button = (Glyphs().get(action, height=14) for action in (Act.AIM, Act.FIRE))
     assert stick.width >= button.width + 4
+
+
+def test_deleted_system_font_is_skipped(window, game, monkeypatch):
+    monkeypatch.setattr(pygame.font, "match_font", lambda name: "deleted.ttf")
+    image = Glyphs().render(Prompt("ボ", (PromptPart(None, "ボ", None),)), 37)
+    assert image.height == 37

@@ -164,7 +164,7 @@ class OwnerLink:
         if is_continuing and owner == self.owner:
             return
         if self.merger or self.reader._tick_state.press_times:
-            self._get_merger().cancel_held(self.final_ages)
+            self._get_merger().cancel_held(self.final_ages, keeps_latches=owner == self.owner)
         self.final_ages = {}
         self._set_owner(owner)
         self.reader._buffer_start_time = updater.input_state._clock.now

@@ -11,7 +11,10 @@ from ecs_input.gestures.fields import SingleActionGesture
 
 @frozen
 class Toggle(SingleActionGesture):
-    """Goes down on one press of ``action`` and up on the next. Lost focus does not turn it off."""
+    """Goes down on one press of ``action`` and up on the next.
+
+    Lost focus and a visit to another world do not turn it off.
+    """
 
     is_latching: ClassVar[bool] = True
 

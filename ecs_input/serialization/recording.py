@@ -52,21 +52,22 @@ class Recording:
         unpressed_ids: set[ActionId] = set()
         for _ in range(self.ticks):
             state: StoredState | None = None
+            is_returning = False
             while (tick := reader.take_tick()).is_in_other_world:
-                frame, state = tick.frames.get(slot) or frame.steady(), {} if has_entity else None
+                frame, is_returning = tick.frames.get(slot) or frame.steady(), has_entity
                 reader.skip_idle_ticks()
             frame = tick.frames.get(slot) or frame.steady()
             if Note.START in tick.notes and not self._file.has_only_slots:
                 start = self._file.unpack_start(tick.notes, self._find_id)
-                state, has_entity = _select_ghost_state(start, slot)
-            if state is None and not unpressed_ids:
+                state, has_entity, is_returning = _select_ghost_state(start, slot)
+            if state is not None or is_returning:
+                kept_ids = state.get("held_by_input", ()) if state and not is_returning else ()
+                unpressed_ids = get_previous_held(frame._edges, frame._held_ids).keys() - kept_ids
+            elif not unpressed_ids:
                 yield frame
                 continue
-            if state is not None:
-                held_ids = get_previous_held(frame._edges, frame._held_ids).keys()
-                unpressed_ids = held_ids - set(state.get("held_by_input", ()))
             prior_state = None if state is None else _GhostStart(state, self.path)
-            step = GhostStep(prior_state, _remove_holds(frame, unpressed_ids))
+            step = GhostStep(prior_state, _remove_holds(frame, unpressed_ids), is_returning)
             unpressed_ids = unpressed_ids - {edge.action_id for edge in frame._edges}
             yield evolve(frame, ghost_step=step)
 
@@ -86,22 +87,30 @@ class _GhostStart(NamedTuple):
         return load_state(self.state, now, graph, self.path)
 
 
-def _select_ghost_state(start: Start, slot: int) -> tuple[StoredState, bool]:
-    """Return the state of the slot's first entity or else its own, and whether it had an entity."""
+class _GhostState(NamedTuple):
+    state: StoredState
+    has_entity: bool = True
+    is_returning: bool = False
+
+
+def _select_ghost_state(start: Start, slot: int) -> _GhostState:
+    """Return the state of the slot's first entity, or else its own."""
     entities = start["world"]["entities"] if "world" in start else ()
     matches = (each for owner in (slot, ANY) for each in entities if each.owner == owner)
     if (entity := next(matches, None)) is None:
-        return start["slots"][slot], False
+        return _GhostState(start["slots"][slot], has_entity=False)
     owner, link = entity
-    if link is None or link.is_returning or link.last_owner != owner:
-        return {}, True
+    if link is None or link.last_owner != owner:
+        return _GhostState({})
+    if link.is_returning:
+        return _GhostState(link.state or {}, is_returning=True)
     # What code held on the entity is not recorded, so no frame would release it.
     if (
         link.state is not None
         and set(link.state.get("held_by_input", ())) <= link.slot_holders.keys()
     ):
-        return link.state, True
-    return start["slots"][slot], True
+        return _GhostState(link.state)
+    return _GhostState(start["slots"][slot])
 
 
 def _remove_holds(frame: Frame, unpressed_ids: set[ActionId]) -> Frame:

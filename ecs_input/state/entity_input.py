@@ -16,7 +16,7 @@ from ecs_input.state.edges import (
     reconcile_edges,
     update_holders,
 )
-from ecs_input.state.frame import Frame, PriorState
+from ecs_input.state.frame import GhostStep
 from ecs_input.state.frame_queue import FramePosition, PendingFrame, make_replaceable
 from ecs_input.state.markers import Markers
 from ecs_input.state.merging import CODE_HOLDER, InputPart, merge_input
@@ -85,10 +85,16 @@ class EntityInputMerger:
         self._pending_cancels: list[tuple[ActionEdge, int]] = []
         self._needs_reconciliation = True
 
-    def cancel_held(self, final_ages: Times) -> None:
-        """Release everything as cancelled. Values carry over, and buttons need a fresh press."""
-        ages = self.state.get_hold_ages() | final_ages
-        self._pending_cancels += [(edge, ages[edge.action_id]) for edge in self.state.clear_held()]
+    def cancel_held(self, final_ages: Times, keeps_latches: bool) -> None:
+        """Release everything as cancelled. Values carry over, and buttons need a fresh press.
+
+        With ``keeps_latches``, a latching gesture that is on continues from its final age.
+        """
+        state = self.state
+        ages = state.get_hold_ages() | final_ages
+        edges = state.clear_held(keeps_latches)
+        self._pending_cancels += [(edge, ages[edge.action_id]) for edge in edges]
+        state.press_times = {each: state.clock.now - ages[each] for each in state.press_times}
         self._holders, self._needs_reconciliation = {}, True
         # Input from code lasts until it is changed, so what it holds is pressed again.
         code = self.code_input
@@ -193,20 +199,23 @@ class EntityInputMerger:
             frame, self.frame_position = self.frame_position.read_frame() or (None, None)
         if frame is None:
             return False
-        prior_state, frame = frame._ghost_step or (None, frame)
-        if prior_state is None:
-            self.state.commit_frame(frame)
+        step = frame._ghost_step or GhostStep(None, frame)
+        if step.prior_state is None and not step.is_returning:
+            self.state.commit_frame(step.frame)
         else:
-            self._resume_recording(frame, prior_state)
+            self._resume_recording(step)
         self._needs_reconciliation = True
         return True
 
-    def _resume_recording(self, frame: Frame, prior_state: PriorState) -> None:
-        """Commit ``frame`` from its prior state. Only listeners get the edges that lead to that."""
-        state, clock = self.state, self.state.clock
+    def _resume_recording(self, step: GhostStep) -> None:
+        """Commit a frame from its prior state. Only listeners get the edges that lead to that."""
+        state, clock, (prior_state, frame, is_returning) = self.state, self.state.clock, step
         old_held, is_mirrored = state.press_times, state.is_mirrored
         disabled_ids = state.disabled_ids
-        state.restore_snapshot(prior_state.create_snapshot(clock.now - clock.dt, state.graph))
+        if prior_state is not None:
+            state.restore_snapshot(prior_state.create_snapshot(clock.now - clock.dt, state.graph))
+        if is_returning:
+            state.clear_held(keeps_latches=True)
         state.buffered_presses, state.is_mirrored = {}, is_mirrored
         state.set_disabled_ids(disabled_ids)
         cursor = frame._pointer.cursor

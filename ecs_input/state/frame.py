@@ -34,10 +34,12 @@ class PriorState(Protocol):
 class GhostStep(NamedTuple):
     """What a ghost does for a recorded frame, where the player's entity differed from its slot."""
 
-    #: What it continues from, where a recording starts or resumes.
+    #: What it continues from, where a recording starts.
     prior_state: PriorState | None
     #: The frame without the holds that the entity had yet to press afresh.
     frame: Frame
+    #: Whether the entity's world was entered again, which cancelled all but its latches.
+    is_returning: bool = False
 
 
 @frozen(repr=False)

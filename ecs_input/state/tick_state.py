@@ -218,15 +218,17 @@ class TickState:
             edges, previous_held, held_ids, values, self.device, self.pointer.cursor
         )
 
-    def clear_held(self) -> list[ActionEdge]:
+    def clear_held(self, keeps_latches: bool) -> list[ActionEdge]:
         """Drop every hold and unfinished gesture. Return the cancelled releases that are due."""
-        edges = create_cancel_edges(self.press_times, self.device, self.pointer.cursor)
+        latches = self._get_held_latches() if keeps_latches else {}
+        cancelled_ids = [each for each in self.press_times if each not in latches]
         self.press_times, self.buffered_presses = {}, {}
         if self.recognizer:
-            memories = self.get_persistent_states()
+            states = self.get_persistent_states()
             self.recognizer = GestureRecognizer(self.recognizer.graph, self.clock)
-            self.recognizer.states = memories
-        return edges
+            self.restore_latches(latches)
+            self.recognizer.states |= states
+        return create_cancel_edges(cancelled_ids, self.device, self.pointer.cursor)
 
     def get_hold_ages(self) -> Times:
         return {action_id: self.clock.now - time for action_id, time in self.press_times.items()}
@@ -247,6 +249,13 @@ class TickState:
                 (*self.graph.latching_ids, *self.graph.persistent_ids) if self.graph else ()
             )
             if each in held_ids or each in self.gesture_states
+        }
+
+    def _get_held_latches(self) -> Latches:
+        return {
+            action_id: (press_time, state)
+            for action_id, (press_time, state) in self.get_latches().items()
+            if press_time is not None
         }
 
     def restore_latches(self, latches: Latches) -> list[ActionId]:

@@ -115,7 +115,7 @@ class EventDispatcher:
         self._checked_private_revision = None
 
     def leave_world(self) -> None:
-        """Have every press cancelled when the platform returns from another world."""
+        """Have every press but a latch's cancelled when the platform returns from another world."""
         self.discard_events()
         self._is_returning, self._restored_subscriptions = True, None
 
@@ -246,7 +246,17 @@ class EventDispatcher:
         """Prepare for the first delivery after a restore, or after a visit to another world."""
         self.rebind_listeners()
         is_returning, self._is_returning = self._is_returning, False
-        self._queue_cancellations(lambda _, each: is_returning or self._is_handed_over(each))
+        self._queue_cancellations(
+            lambda key, each: (
+                (is_returning and not self._is_latched(key, each)) or self._is_handed_over(each)
+            )
+        )
+
+    def _is_latched(self, press_key: PressKey, subscription: Subscription) -> bool:
+        """Return whether the press is that of a latching gesture that is still on."""
+        graph, (action_id, _) = self._slot_states[0].graph, press_key
+        is_latching = graph is not None and action_id in graph.latching_ids
+        return is_latching and not self._is_not_held(press_key, subscription)
 
     def _check_presses(self) -> bool:
         """Queue the cancellations that are due once the queue is empty; return whether any is."""

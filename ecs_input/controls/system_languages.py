@@ -6,6 +6,7 @@ from typing import Final
 
 _VARIABLES: Final = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 _MUI_LANGUAGE_NAME: Final = 8
+_MAX_LAYOUT_COUNT: Final = 64
 
 
 def list_system_languages() -> list[str]:
@@ -25,3 +26,15 @@ def list_system_languages() -> list[str]:
         locales = pygame.system.get_pref_locales()
         return ["-".join(filter(None, (each["language"], each["country"]))) for each in locales]
     return []
+
+
+def list_keyboard_languages() -> list[str]:
+    """Return a code such as "ja_JP" for each keyboard that the player has added to Windows."""
+    if sys.platform != "win32":
+        return []
+    import ctypes
+    from locale import windows_locale
+
+    layouts = (ctypes.c_size_t * _MAX_LAYOUT_COUNT)()
+    count = ctypes.WinDLL("user32").GetKeyboardLayoutList(len(layouts), layouts)
+    return [windows_locale.get(layout & 0xFFFF, "") for layout in layouts[:count]]

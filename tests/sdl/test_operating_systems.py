@@ -1,5 +1,6 @@
 """What differs on Windows and macOS. .ci/check-windows runs these on the Windows build too."""
 
+import re
 import sys
 
 import pygame
@@ -16,6 +17,8 @@ from ecs_input import (
     prompt,
 )
 from ecs_input.backend import sdl
+from ecs_input.backend.pygame import text_input
+from ecs_input.controls.system_languages import list_keyboard_languages
 from tests.support.helpers import Act, run_python
 from tests.support.sdl_events import post_event
 
@@ -151,3 +154,23 @@ def test_side_buttons_are_4_and_5_only_under_sdl2_compat(
             post_event(event_type, pos=(0, 0), button=button, clicks=1, touch=False, window=None)
     state = rig.tick()
     assert (state.presses(1), state.releases(1), state.presses(2)) == (expected, expected, 0)
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="asks Windows for its keyboards")
+def test_windows_lists_its_keyboards():
+    languages = list_keyboard_languages()
+    assert languages
+    assert all(re.match(r"[a-z]{2,3}(_|$)", each) for each in languages)
+
+
+@pytest.mark.parametrize(
+    ("languages", "is_active"), [(["en_US", "zh_CN"], False), (["de_DE"], True)]
+)
+def test_ime_is_off_from_the_first_tick_with_its_keyboard(
+    window, rig, monkeypatch, languages, is_active
+):
+    monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.setattr(text_input, "list_keyboard_languages", lambda: languages)
+    rig.install(ActionMap({Act.JUMP: [Key.W]}), headless=False)
+    rig.tick()
+    assert sdl.is_text_input_active() == is_active

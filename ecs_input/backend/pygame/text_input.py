@@ -7,7 +7,7 @@ import pygame
 
 from ecs_input.backend import sdl
 from ecs_input.backend.ime_hint import set_ime_hint
-from ecs_input.controls.system_languages import list_system_languages
+from ecs_input.controls.system_languages import list_keyboard_languages, list_system_languages
 from ecs_input.devices.devices import Devices
 
 _IME_LANGUAGES: Final = ("ja", "ko", "vi", "zh")
@@ -22,10 +22,10 @@ class TextInputSwitch:
 
     def __init__(self, devices: Devices) -> None:
         self._devices = devices
-        #: Presumed from the system's languages, or an IME would take the first letter key.
+        #: Presumed from the languages and keyboards, or an IME would take the first letter key.
         self.has_ime = any(
             re.split(r"[-_.]", language)[0] in _IME_LANGUAGES
-            for language in list_system_languages()
+            for language in (*list_system_languages(), *list_keyboard_languages())
         )
         #: Whether the game may have text fields of its own: it feeds events, or had text input off
         #: at its first tick. None until then.

@@ -76,9 +76,7 @@ def set_up_game() -> PlatformProcessor:
         {Act.POINT: [PadStick.LEFT], Act.GRAB: [MouseButton.LEFT, PadButton.FACE_SOUTH]}
     )
     platform = ecs_input.install(actions, players=2, tick_rate=60)
-    resource(Devices).new_pad_slot = 1
-    for pad in resource(Devices).gamepads():
-        resource(Devices).assign_gamepad(pad.id, 1)
+    resource(Devices).distribute_gamepads(1)
     esper.create_entity(VirtualCursor(Act.POINT, start=(320, 50)), Owner(1))
     esper.add_processor(InteractionProcessor(Act.NAVIGATE, Act.CONFIRM, Act.GRAB))
     for index in range(3):

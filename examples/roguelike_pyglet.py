@@ -200,8 +200,7 @@ def list_texts() -> set[tuple[str, float, float, tuple[int, int, int]]]:
 def main() -> None:
     window = pyglet.window.Window(rules.WIDTH * rules.CELL, (rules.HEIGHT + 1) * rules.CELL)
     platform = rules.set_up_game(PygletBackend(window))
-    assert platform.tick_rate is not None
-    step, batch = FixedStep(platform.tick_rate), pyglet.graphics.Batch()
+    step, batch = FixedStep(), pyglet.graphics.Batch()
     labels: dict[object, pyglet.text.Label] = {}
 
     def update_game(seconds: float) -> None:

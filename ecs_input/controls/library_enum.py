@@ -18,12 +18,8 @@ class LibraryEnum(Enum):
         return f"{type(self).__name__}.{self._name_}"
 
 
-def _list_pairs(text: str) -> dict[str, str]:
-    return dict(pair.split("=") for pair in text.split())
-
-
 #: What other libraries and the pads themselves call some controls.
-_SYNONYMS: Final = _list_pairs("""
+_SYNONYM_PAIRS: Final = """
     ENTER=RETURN ESC=ESCAPE SPACEBAR=SPACE DEL=DELETE CONTROL=CTRL TILDE=GRAVE BACKQUOTE=GRAVE
     QUOTE=APOSTROPHE LSHIFT=LEFT_SHIFT RSHIFT=RIGHT_SHIFT LCTRL=LEFT_CTRL RCTRL=RIGHT_CTRL
     LALT=LEFT_ALT RALT=RIGHT_ALT CMD=META COMMAND=META SUPER=META WINDOWS=META ZERO=DIGIT_0
@@ -33,7 +29,8 @@ _SYNONYMS: Final = _list_pairs("""
     LT=TRIGGER_L L2=TRIGGER_L RT=TRIGGER_R R2=TRIGGER_R L3=STICK_CLICK_L R3=STICK_CLICK_R
     LEFT_TRIGGER=TRIGGER_L RIGHT_TRIGGER=TRIGGER_R LEFT_SHOULDER=SHOULDER_L
     RIGHT_SHOULDER=SHOULDER_R LEFT_BUMPER=SHOULDER_L RIGHT_BUMPER=SHOULDER_R
-""")
+"""
+_SYNONYMS: Final = dict(pair.split("=") for pair in _SYNONYM_PAIRS.split())
 
 
 def suggest_member_names(name: str, names: Collection[str]) -> list[str]:

@@ -53,11 +53,13 @@ def validate_integer(name: str, value: object, minimum: int, maximum: int | None
 def validate_type[T](name: str, value: object, expected_type: type[T]) -> T:
     """Return ``value`` if it is an ``expected_type``, or raise an error about ``name``."""
     if not isinstance(value, expected_type):
-        article = "an" if expected_type.__name__[0] in "AEIO" else "a"
-        raise TypeError(
-            f"{name} must be {article} {expected_type.__name__}, got {format_value(value)}"
-        )
+        expected = add_article(expected_type.__name__)
+        raise TypeError(f"{name} must be {expected}, got {format_value(value)}")
     return value
+
+
+def add_article(type_name: str) -> str:
+    return f"{'an' if type_name[0] in 'AEIO' else 'a'} {type_name}"
 
 
 def format_value(value: object) -> str:

@@ -6,7 +6,11 @@ from typing import NamedTuple
 from ecs_input.components.on_screen import OnScreenButton, OnScreenStick
 from ecs_input.controls.action_edge import RELEASE, EdgeKind
 from ecs_input.controls.actions import ActionId
-from ecs_input.controls.control_info import controls_overlap, get_codes, get_control_info
+from ecs_input.controls.control_info import (
+    find_overlap,
+    get_codes,
+    get_control_info,
+)
 from ecs_input.controls.gamepad import TOUCH_DEVICE, TOUCH_FAMILY, PadButton, PadStick
 from ecs_input.controls.vec2 import ZERO, Vec2
 from ecs_input.devices.gamepad import GamepadDevice
@@ -58,12 +62,11 @@ class OnScreenPads:
         (evaluator,) = self._pads[control.slot].get_evaluators()
         channel = get_control_info(control.pad_control, TOUCH_FAMILY).channel
         return bool(evaluator.table[channel].handlers) or any(
-            controls_overlap(each, control.pad_control, TOUCH_FAMILY)
+            find_overlap(control.pad_control, (source.control, *source.modifiers), TOUCH_FAMILY)
             for action_id, source, _ in iterate_live_bindings(
                 entries, TOUCH_FAMILY, is_on_screen=True
             )
             if action_id not in ignored_ids
-            for each in (source.control, *source.modifiers)
         )
 
     def press_control(self, control: OnScreenControl, finger: object) -> None:

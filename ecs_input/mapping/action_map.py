@@ -187,9 +187,8 @@ class ActionMap:
         frozen_map = self._get_frozen_map()
         if (freeze_map := frozen_map.origin and frozen_map.origin()) == self._get_frozen_map:
             return frozen_map
-        if (
-            freeze_map or is_from_profile
-        ):  # it shares that form with the map that it was copied from
+        if freeze_map or is_from_profile:
+            # It shares that form with the map that it was copied from.
             self._frozen_map = frozen_map = FrozenActionMap(frozen_map.bindings, self._opposites)
         frozen_map.origin = WeakMethod(self._get_frozen_map)
         for action_id, sources in () if is_from_profile else frozen_map.sources_by_action.items():

@@ -100,6 +100,6 @@ class DeadZonesPage:
         self._show_dialog("\n".join(lines), Cell(translate_text("Apply"), accept))
 
     def _show_dialog(self, text: str, *buttons: Cell) -> None:
-        cancel_button = Cell(translate_text("Cancel"), partial(self._callbacks.set_dialog, None))
+        cancel_button = self._callbacks.create_cancel_button()
         dialog = Dialog(translate_text("Calibration"), text, [*buttons, cancel_button])
         self._callbacks.set_dialog(dialog)

@@ -10,6 +10,7 @@ from ecs_input.controls.gamepad import DPAD_BUTTONS, TOUCH_DEVICE, PadButton
 from ecs_input.controls.joystick import JoyButton, JoyHat
 from ecs_input.controls.keys import Key
 from ecs_input.controls.mouse import MouseAxis, MouseButton, Wheel
+from ecs_input.controls.source import Dir
 from ecs_input.controls.vec2 import ZERO, Vec2
 from ecs_input.mapping import presets
 from ecs_input.mapping.context import Context, FixedContext
@@ -38,7 +39,7 @@ class MenuAction(Enum):
     SCROLL_DOWN = auto()
 
 
-_DIRECTIONS: Final = (Vec2(0, -1), Vec2(0, 1), Vec2(-1, 0), Vec2(1, 0))
+_DIRECTIONS: Final = [Vec2(*direction.value) for direction in Dir]
 _BUTTON_STEPS: Final = dict(zip(list(MenuAction)[:4], _DIRECTIONS, strict=True))
 STICK_STEPS: Final = dict(zip(list(MenuAction)[4:8], _DIRECTIONS, strict=True))
 STEPS: Final[Mapping[Action, Vec2]] = dict([*_BUTTON_STEPS.items(), *STICK_STEPS.items()])

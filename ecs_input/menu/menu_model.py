@@ -1,11 +1,13 @@
 """What the controls menu shows, as plain data, and what its pages can ask of it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from attrs import define, field
 
 from ecs_input.controls.library_enum import LibraryEnum
+from ecs_input.controls.translation import translate_text
 from ecs_input.devices.gamepad_registry import GamepadInfo
 from ecs_input.prompts.labels import Prompt
 
@@ -72,3 +74,6 @@ class MenuCallbacks(NamedTuple):
     show_message: Callable[[str], None]
     #: Returns the player's own pad, or else any other player's.
     find_pad: Callable[[], GamepadInfo | None]
+
+    def create_cancel_button(self) -> Cell:
+        return Cell(translate_text("Cancel"), partial(self.set_dialog, None))

@@ -1,4 +1,4 @@
-"""What the controls menu takes over while it is open, and how it saves its profile."""
+"""What the controls menu takes over while it is open."""
 
 from collections.abc import Callable
 from typing import Final

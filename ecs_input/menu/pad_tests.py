@@ -1,12 +1,11 @@
 """What the settings page does with the player's own pad: a test pulse, and a gyro's calibration."""
 
-from functools import partial
 from typing import Final
 
 from ecs_input.components.pad_outputs import MotorLevels
 from ecs_input.controls.duration import SECOND
 from ecs_input.controls.translation import translate_text
-from ecs_input.menu.menu_model import Cell, Dialog, MenuCallbacks
+from ecs_input.menu.menu_model import Dialog, MenuCallbacks
 from ecs_input.systems.runtime import InputRuntime
 
 _PULSE_LEVELS: Final = MotorLevels(255, 255)
@@ -29,7 +28,7 @@ class PadTests:
     def calibrate_gyro(self) -> None:
         if (pad_id := self._find_own_pad()) is not None:
             self._runtime.devices.calibrate_gyro(pad_id)
-            button = Cell(translate_text("Cancel"), partial(self._callbacks.set_dialog, None))
+            button = self._callbacks.create_cancel_button()
             text = translate_text("Put the pad down on a steady surface.")
             self._callbacks.set_dialog(Dialog(translate_text("Calibration"), text, [button]))
             self.calibrating_pad, self._calibration_start = pad_id, self._runtime.clock.now

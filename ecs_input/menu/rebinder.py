@@ -136,7 +136,7 @@ class Rebinder:
         glyph_family = self._runtime.diagnostics.get_glyph_family(self._slot)
         name = create_source_prompt(source, family, glyph_family).label
         title = editor.get_title(cell.entry)
-        cancel_button = Cell(translate_text("Cancel"), partial(self._callbacks.set_dialog, None))
+        cancel_button = self._callbacks.create_cancel_button()
 
         def apply_map(result: ActionMap) -> None:
             self._callbacks.apply_edit(partial(finder.apply_result, editor, result, self.family))

@@ -181,7 +181,7 @@ def _create_action_prompt(
             is_match = control.slot == slot and control.pad_control is sources[0].control
             if is_match and control.component.label:
                 label = translate_text(control.component.label)
-                return Prompt(label, (PromptPart(None, label, None),))
+                return _create_text_prompt(label)
     sources = [source for source in sources if source._info.device_type is not DeviceType.TOUCH]
     if family is ControllerType.UNKNOWN:  # a raw joystick has no pad's buttons, nor another model's
         sources = [each for each in sources if each._info.device_type is DeviceType.JOYSTICK]
@@ -211,7 +211,7 @@ def _create_finger_prompt(sources: Sequence[Source]) -> Prompt:
             return create_source_prompt(source, None)
         if source.control in _FINGER_LABELS and not source.modifiers:
             label = translate_text(_FINGER_LABELS[source.control])
-            return Prompt(label, (PromptPart(None, label, None),))
+            return _create_text_prompt(label)
     return _create_unbound_prompt()
 
 
@@ -235,9 +235,13 @@ def _join_directions(
     controls = {source.control for source in sources if not source.modifiers}
     if controls == set(DPAD_BUTTONS.values()):
         label = translate_text("D-pad")
-        return Prompt(label, (PromptPart(None, label, glyph_family or family),))
+        return _create_text_prompt(label, glyph_family or family)
     prompts = [create_source_prompt(source, family, glyph_family) for source in sources]
     labels = [each.label for each in prompts]
     separator = "" if len(labels) == len(Dir) and all(len(label) == 1 for label in labels) else "/"
     label = translate_text("Arrows") if controls == set(ARROWS) else separator.join(labels)
     return Prompt(label, tuple(part for each in prompts for part in each.parts))
+
+
+def _create_text_prompt(label: str, family: ControllerType | None = None) -> Prompt:
+    return Prompt(label, (PromptPart(None, label, family),))

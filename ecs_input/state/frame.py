@@ -87,6 +87,9 @@ class Frame:
         frame, deltas = self._without_motion(), self._rated_deltas
         return evolve(frame, deltas=deltas, rated_deltas=deltas) if deltas else frame
 
+    def _list_orders(self) -> list[int]:
+        return [edge.order for edge in self._edges] + [marker.order for marker in self._markers]
+
     def _without_motion(self) -> Frame:
         """Return what a recording means by a tick with no frame."""
         pointer = self._pointer.get_steady_state()

@@ -75,7 +75,7 @@ def _combine_frames(first: Frame, second: Frame) -> Frame:
     edges = reconcile_edges(
         second._edges, first._held_ids, second._held_ids, second._values, second._device, new.cursor
     )
-    orders = [edge.order for edge in first._edges] + [marker.order for marker in first._markers]
+    orders = first._list_orders()
     offset = max(orders) - FIRST_ORDER + 1 if orders else 0
     later_edges = (evolve(edge, order=min(edge.order + offset, LAST_ORDER)) for edge in edges)
     later_markers = (evolve(m, order=min(m.order + offset, LAST_ORDER)) for m in second._markers)

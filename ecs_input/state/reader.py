@@ -31,7 +31,7 @@ from ecs_input.controls.gamepad import (
     convert_to_trigger,
 )
 from ecs_input.controls.mouse import MouseButton
-from ecs_input.controls.validation import validate_type
+from ecs_input.controls.validation import add_article, validate_type
 from ecs_input.controls.vec2 import ZERO, Vec2, validate_vector
 from ecs_input.gestures.aim import Aim
 from ecs_input.gestures.press_duration import Hold
@@ -275,6 +275,6 @@ class Reader:
         if isinstance(gesture := graph and graph.gestures.get(action_id), gesture_type):
             return gesture
         raise ValueError(
-            f"{action_id!r} is not {'an' if name == 'Aim' else 'a'} {name}; "
+            f"{action_id!r} is not {add_article(name)}; "
             f"install with gestures={{{action_id!r}: {name}(...)}}"
         )

@@ -118,7 +118,7 @@ class SlotSample(ActionAccumulator):
         self.override_input(add_pending_frame(self.pending_frame, frame))
         # In a resimulation, what code writes next comes after the frame, as it does after events.
         if (counter := self.code_input.edge_counter) is not self.edge_counter:
-            orders = [edge.order for edge in frame._edges] + [each.order for each in frame._markers]
+            orders = frame._list_orders()
             counter.count = max(counter.count, min(max(orders, default=0), MAX_EDGE_COUNT))
 
     def commit_live_input(self) -> None:

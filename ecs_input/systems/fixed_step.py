@@ -102,7 +102,7 @@ class FixedStep:
         """
         self._check_unit(seconds := validate_number("seconds", seconds, 0))
         seconds = min(seconds, MAX_TICK_LENGTH / SECOND)
-        self._pending_ticks += seconds * (self.rate if self._rate is None else self._rate)
+        self._pending_ticks += seconds * self.rate
         tick_count = int(self._pending_ticks + 1e-9)  # 1/49 * 49 is just under 1
         self._pending_ticks -= tick_count
         if self._catch_up and (catch_up := self._catch_up()):

@@ -121,7 +121,7 @@ def test_rebound_key_jumps_after_a_restart(rig, number, slot):
         yield from tap_in_turn(rig, Key.RETURN, Key.J, Key.ESCAPE)
         assert (menu.is_open, esper.current_world) == (False, "menu")
 
-    def jump(game):
+    def check_jump(game):
         yield from start_game(rig)
         yield from tap_in_turn(rig, Key.J)
         heroes = list_heroes(game)
@@ -129,7 +129,7 @@ def test_rebound_key_jumps_after_a_restart(rig, number, slot):
 
     with type(rig)():
         play_tutorial_step(number, rebind_jump)
-    play_tutorial_step(number, jump)
+    play_tutorial_step(number, check_jump)
 
 
 def test_two_players_share_the_keyboard_and_have_a_pad_each(rig):

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from typing import Final
 
 _VARIABLES: Final = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
@@ -14,13 +15,14 @@ def list_system_languages() -> list[str]:
     if value := next(filter(None, map(os.environ.get, _VARIABLES)), None):
         return value.split(":")
     if sys.platform == "win32":
-        import ctypes
+        with suppress(ImportError):
+            import ctypes
 
-        names = ctypes.create_unicode_buffer(1024)
-        count, size = ctypes.c_ulong(), ctypes.c_ulong(len(names))
-        get_languages = ctypes.WinDLL("kernel32").GetUserPreferredUILanguages
-        get_languages(_MUI_LANGUAGE_NAME, ctypes.byref(count), names, ctypes.byref(size))
-        return "".join(names).replace("\0", " ").split()
+            names = ctypes.create_unicode_buffer(1024)
+            count, size = ctypes.c_ulong(), ctypes.c_ulong(len(names))
+            get_languages = ctypes.WinDLL("kernel32").GetUserPreferredUILanguages
+            get_languages(_MUI_LANGUAGE_NAME, ctypes.byref(count), names, ctypes.byref(size))
+            return "".join(names).replace("\0", " ").split()
     # A macOS application and a browser have no such variables either, and SDL knows their lists.
     if pygame := sys.modules.get("pygame"):
         locales = pygame.system.get_pref_locales()
@@ -30,11 +32,12 @@ def list_system_languages() -> list[str]:
 
 def list_keyboard_languages() -> list[str]:
     """Return a code such as "ja_JP" for each keyboard that the player has added to Windows."""
-    if sys.platform != "win32":
-        return []
-    import ctypes
-    from locale import windows_locale
+    if sys.platform == "win32":
+        with suppress(ImportError):
+            import ctypes
+            from locale import windows_locale
 
-    layouts = (ctypes.c_size_t * _MAX_LAYOUT_COUNT)()
-    count = ctypes.WinDLL("user32").GetKeyboardLayoutList(len(layouts), layouts)
-    return [windows_locale.get(layout & 0xFFFF, "") for layout in layouts[:count]]
+            layouts = (ctypes.c_size_t * _MAX_LAYOUT_COUNT)()
+            count = ctypes.WinDLL("user32").GetKeyboardLayoutList(len(layouts), layouts)
+            return [windows_locale.get(layout & 0xFFFF, "") for layout in layouts[:count]]
+    return []

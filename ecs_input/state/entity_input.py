@@ -259,6 +259,8 @@ def _get_enabled_part(slot_state: TickState) -> InputPart:
     """Return a slot's input, without the presses and values that it has disabled."""
     edges, values = slot_state.input_edges, slot_state.input_values
     if disabled_ids := slot_state.disabled_ids:
-        edges = [edge for edge in edges if edge.action_id not in disabled_ids]
+        # As on the slot, its holds end before any other edge of the tick.
+        cancels = create_cancel_edges(disabled_ids, slot_state.device, slot_state.pointer.cursor)
+        edges = [*cancels, *(edge for edge in edges if edge.action_id not in disabled_ids)]
         values = slot_state.omit_disabled(values)
     return InputPart(slot_state.slot, edges, slot_state.markers, values)

@@ -31,7 +31,7 @@ from ecs_input import (
     prompt,
     resource,
 )
-from tests.support.helpers import HELD, PRESSED, UP, EventLog, enter_new_world, get_edges
+from tests.support.helpers import HELD, PRESSED, UP, Act, EventLog, enter_new_world, get_edges
 
 STICK, FIRE, WHEEL, MOVE, DERIVED, OTHER = range(6)
 ACTIONS = ActionMap(
@@ -247,3 +247,17 @@ def test_cooldown_passes_a_repeat_of_its_own_rate(rig, tick_rate, delay, interva
 def test_cooldown_limits_mashing_to_its_rate(rig):
     rig.install(ACTIONS, gestures={DERIVED: Cooldown(FIRE, 0.12)})
     assert sum(rig.tap(Key.F) or rig.tick().presses(DERIVED) for _ in range(600)) == 84
+
+
+@pytest.mark.parametrize("is_driven", [False, True])
+def test_release_is_not_cancelled_by_another_slots_disabling(game, is_driven):
+    esper.create_entity(controls := ActionState(), Owner(ANY))
+    game.devices.assign_keyboard(0, 1)
+    game.press(Key.F)
+    game.tick()
+    game.release(Key.F)
+    if is_driven:
+        controls.set_vector(Act.MOVE, (1, 0))
+    resource(InputSample).player(1).disable_action(Act.FIRE)
+    game.tick()
+    assert (controls.just_released(Act.FIRE), controls.just_cancelled(Act.FIRE)) == (True, False)
